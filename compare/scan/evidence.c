@@ -1,91 +1,93 @@
 #include "compare/scan/evidence.h"
 
+#include "compare/scan/jump.h"
+
 static lks_vote plain_vote(lks_opinion opinion)
 {
-    static const double weights[LKS_OPINIONS] = {[LKS_MUTE] = -0.02,
+    static const double weights[LKS_OPINIONS] = {[LKS_MUTE] = -0.01,
                                                  [LKS_UNSURE] = -0.1,
                                                  [LKS_AGAINST] = -2.0,
-                                                 [LKS_GRADUAL] = -0.005,
+                                                 [LKS_GRADUAL] = 0.005,
                                                  [LKS_FOR] = 1.0};
     return (lks_vote){.opinion = opinion, .weight = weights[opinion]};
 }
 
-typedef struct {
-    double value, error; /* the error is relative */
-} estimate;
-
-static void prefer(estimate *best, double value, double error)
+/* Misfits are shares of this. */
+static double scale_of(double jump)
 {
-    if (error < best->error)
-        *best = (estimate){value, error};
+    return lks_least(fabs(jump), 1.5);
 }
 
-/* The value before v[0], by whichever of a constant, a line and an exponential fits v best. */
-static estimate extrapolate(const double v[3])
+/* Most faces are plainly too level for a jump of this size. */
+static bool is_level(const lks_slab *slab, lks_site inner, lks_site outer, size_t way, double jump)
 {
-    estimate best = {v[0], HUGE_VAL};
-    const double slope = v[0] - v[1], ratio = v[0] / v[1];
-    const double steepness = 0.1 * fabs(slope) / lks_most(fabs(v[0]), fabs(v[1]));
-    prefer(&best, v[0], fabs(slope / v[0]));
-    prefer(&best, v[0] + slope, fabs((slope - (v[1] - v[2])) / (v[0] + slope)) + steepness);
-    if (ratio > 0.0)
-        prefer(&best, v[0] * ratio, fabs(ratio * (v[2] / v[1]) - 1.0) + steepness);
-    return best;
+    const double own = slab->values[outer.cell];
+    const double slack = 0.5 * jump * fabs(own) - fabs(slab->values[inner.cell] - own);
+    return slack > 0.0 && lks_step(slab, &outer, way) &&
+           fabs(slab->values[outer.cell] - own) < slack;
 }
 
-/* Both rays start at the face. The smoother side is carried across it. */
-static estimate estimate_jump(const double *inner, const double *outer)
+static const lks_jump *jump_between(const lks_slab *slab, lks_site inner, lks_site outer,
+                                    size_t way)
 {
-    const estimate inward = extrapolate(outer), outward = extrapolate(inner);
-    const bool from_outside = inward.error <= outward.error;
-    const double ratio = from_outside ? inner[0] / inward.value : outward.value / outer[0];
-    if (!(ratio > 0.0) || isinf(ratio))
-        return (estimate){(double)NAN, HUGE_VAL};
-    /* At a crest both sides are smooth, and one of them leads right up to the other. */
-    const double other = from_outside ? outward.value / outer[0] : inner[0] / inward.value;
-    const bool crest = lks_most(inward.error, outward.error) < 0.2 && fabs(other - 1.0) < 0.2 &&
-                       fabs(ratio - 1.0) > 0.3;
-    if (crest)
-        return (estimate){(double)NAN, HUGE_VAL};
-    return (estimate){log(ratio), from_outside ? inward.error : outward.error};
+    const size_t face = inner.cell * LKS_WAYS + way + 1;
+    lks_remembered_jump *known = &slab->jumps[face % (LKS_REMEMBERED_JUMPS - 1)];
+    if (known->face != face) {
+        double inside[LKS_RAY], outside[LKS_RAY];
+        lks_read_ray(slab, inner, way ^ 1, inside, LKS_RAY);
+        lks_read_ray(slab, outer, way, outside, LKS_RAY);
+        *known = (lks_remembered_jump){face, lks_measure_jump(inside, outside)};
+    }
+    return &known->jump;
 }
 
 double lks_jump_at(const lks_slab *slab, lks_site inner, size_t way)
 {
-    double inside[3], outside[4];
-    lks_read_ray(slab, inner, way ^ 1, inside, 3);
-    lks_read_ray(slab, inner, way, outside, 4);
-    const estimate jump = estimate_jump(inside, outside + 1);
-    return jump.error < 0.3 * fabs(jump.value) ? jump.value : (double)NAN;
+    lks_site outer = inner;
+    if (!lks_step(slab, &outer, way) || is_level(slab, inner, outer, way, LKS_LEAST_LOG_FACTOR))
+        return (double)NAN;
+    const lks_jump *jump = jump_between(slab, inner, outer, way);
+    const lks_estimate own = lks_surest(jump);
+    const double scale = scale_of(own.value),
+                 without = lks_least((double)jump->kink, lks_misfit(jump, 0.0).error);
+    return own.error < 0.35 * scale && without > 0.5 * scale ? own.value : (double)NAN;
 }
 
-static lks_vote vote_on_factor(const lks_slab *slab, double wanted, const double *inside,
-                               const double *outside)
+/* Weighs the best account of the face with the factor against the best one without. */
+static lks_vote vote_on_factor(const lks_slab *slab, double wanted, lks_site inner, lks_site outer,
+                               size_t way)
 {
-    if (fabs(inside[0]) <= 2.0 * slab->step || fabs(outside[0]) <= 2.0 * slab->step)
+    const double scale = scale_of(wanted);
+    if (lks_least(fabs(slab->values[inner.cell]), fabs(slab->values[outer.cell])) <=
+        2.0 * slab->step)
         return plain_vote(LKS_MUTE);
-    const estimate jump = estimate_jump(inside, outside);
-    const double scale = lks_least(fabs(wanted), 1.5), miss = fabs(jump.value - wanted) / scale;
-    const double doubt = jump.error / (0.3 * scale), rest = fabs(jump.value) / scale;
-    lks_vote vote = plain_vote(LKS_UNSURE);
-    if (!(miss < 1.0 || rest < 1.0) || doubt > 1.5) {
-        vote.weight = fabs(inside[0] / outside[0] - 1.0) < 0.15 * scale ? -0.5 : vote.weight;
-        return vote;
-    }
-    const double lean = (lks_least(rest, 1.0) - lks_least(miss, 1.0)) / (1.0 + doubt * doubt);
-    vote.weight = lean > 0.0 ? 1.1 * lean - 0.1 : 1.9 * lean - 0.1;
-    vote.opinion = doubt > 1.0  ? LKS_UNSURE
-                   : miss < 0.3 ? LKS_FOR
-                   : rest < 0.4 ? LKS_AGAINST
-                                : LKS_UNSURE;
-    vote.jump = jump.value;
-    const double bend = fabs(outside[1] - 2.0 * outside[2] + outside[3]) / fabs(outside[1]);
-    vote.telling = doubt < 0.35 && miss < 0.15 && !(bend > 0.3 * scale);
-    return vote;
+    if (is_level(slab, inner, outer, way, 0.4 * scale))
+        return plain_vote(LKS_AGAINST);
+    const lks_jump *jump = jump_between(slab, inner, outer, way);
+    const lks_estimate fit = lks_misfit(jump, wanted);
+    const double with = lks_least(fit.error / scale, 1.0);
+    const double smooth = lks_least(lks_misfit(jump, 0.0).error / scale, 1.0);
+    /* A kink can excuse a face, but it cannot show that there is no factor. */
+    const double without = lks_least(smooth, lks_most((double)jump->kink / scale, with));
+    const double lean = without - with, error = 0.02 + fit.error - fabs(fit.value - wanted);
+    const lks_opinion opinion = with < 0.45 && lean > 0.3      ? LKS_FOR
+                                : without < 0.3 && lean < -0.5 ? LKS_AGAINST
+                                                               : LKS_UNSURE;
+    /* Along a row the faces err alike, so slight leanings must not add up. */
+    const double gain = opinion == LKS_FOR || slab->mesh ? 1.2 * lks_most(lean - 0.15, 0.0) : 0.0;
+    return (lks_vote){.opinion = opinion,
+                      .weight = gain + 2.83 * lks_least(lean + 0.3, 0.0) - 0.01,
+                      .jump = fit.value,
+                      .sureness = 1.0 / (error * error),
+                      .telling = with < 0.15 && without > 0.6,
+                      .exact = with < 0.06 && without > 0.6};
 }
 
-static lks_vote vote_on_break(const lks_slab *slab, const double *inside, const double *outside)
+static lks_vote vote_on_break(const lks_slab *slab, lks_site inner, lks_site outer, size_t way)
 {
+    double inside[2], outside[LKS_RAY];
+    lks_read_ray(slab, inner, way ^ 1, inside, 2);
+    lks_read_ray(slab, outer, way, outside, LKS_RAY);
     const double across = inside[0] - outside[0],
                  size = lks_most(fabs(inside[0]), fabs(outside[0]));
     const double slope = outside[0] - outside[1], onward = inside[1] - inside[0];
@@ -102,7 +104,8 @@ static lks_vote vote_on_break(const lks_slab *slab, const double *inside, const 
     if (!(excess > 4.0 * bend) || excess < 0.5 * fabs(onward))
         return plain_vote(LKS_UNSURE);
     /* It weighs less than the ideas that explain more. */
-    return (lks_vote){.opinion = LKS_FOR, .weight = 0.6, .jump = fabs(across) / size};
+    return (lks_vote){
+        .opinion = LKS_FOR, .weight = 0.6, .jump = fabs(across) / size, .sureness = 1.0};
 }
 
 /* Whether neither a line nor a parabola through the values outside comes near zero inside. */
@@ -124,69 +127,106 @@ static bool is_low(const lks_slab *slab, lks_site site, double base)
     return false;
 }
 
-/* A constant may rightly stay, as at night, but a pattern seldom does. */
+/* A constant may rightly stay, as at night or at a limit, but a pattern seldom does. */
 static bool was_a_pattern(const lks_slab *slab, lks_site site)
 {
     site.cell -= slab->records.stride;
-    bool varies = false, level = false;
-    for (size_t way = 0; way < LKS_WAYS && slab->values[site.cell] != 0.0; way += 2) {
+    bool slopes = false, level = false;
+    for (size_t way = 0; way < LKS_WAYS; way += 2) {
         double back[2], on[2];
         lks_read_ray(slab, site, way, back, 2);
         lks_read_ray(slab, site, way + 1, on, 2);
-        varies |= islessgreater(back[1], back[0]) && islessgreater(on[1], on[0]);
+        slopes |= (back[1] < on[0] && on[0] < on[1]) || (back[1] > on[0] && on[0] > on[1]);
         level |= back[1] == back[0] || on[1] == on[0];
     }
     /* A mesh's neighbours lie at all angles, so one of night may have day on either side. */
-    return varies && !(level && slab->mesh);
+    return slab->values[site.cell] != 0.0 && (!level || (slopes && !slab->mesh));
+}
+
+/* Whether what is zero in a hole, and has these values outside it, was not heading for zero. */
+static bool is_cut_off(const lks_slab *slab, const double v[LKS_RAY], bool low)
+{
+    if (ends_abruptly(v) && !low)
+        return true;
+    const lks_estimate inside = lks_extrapolate(v);
+    return inside.error < 0.3 && inside.value / v[0] > 0.0 && !(low && slab->mesh);
+}
+
+static lks_vote vote_on_frozen(const lks_slab *slab, lks_site inner, lks_site outer, size_t way)
+{
+    const double own = slab->values[inner.cell];
+    double now[LKS_RAY], change[LKS_RAY];
+    lks_site earlier = outer;
+    earlier.cell -= slab->records.stride;
+    lks_read_ray(slab, outer, way, now, LKS_RAY);
+    lks_read_ray(slab, earlier, way, change, LKS_RAY);
+
+    for (size_t i = 0; i < LKS_RAY; i++) {
+        change[i] -= now[i];
+        now[i] -= own;
+    }
+    if (!(slab->marks[outer.cell] & LKS_CHANGED))
+        return plain_vote(LKS_UNSURE);
+    /* Where the change turns its sign, a pattern may stay too. */
+    lks_site opposite = inner;
+    const bool turns =
+        lks_step(slab, &opposite, way ^ 1) &&
+        (slab->values[opposite.cell - slab->records.stride] - slab->values[opposite.cell]) /
+                change[0] <
+            0.0;
+    if (was_a_pattern(slab, inner))
+        return !turns && is_cut_off(slab, change, false)
+                   ? (lks_vote){.opinion = LKS_FOR, .weight = 1.0, .telling = true}
+                   : plain_vote(LKS_GRADUAL);
+    /* A floor is not to blame for a neighbour that falls through it. */
+    if (own != 0.0 && ((slab->marks[outer.cell] & LKS_ZERO) || slab->values[earlier.cell] == 0.0))
+        return plain_vote(LKS_GRADUAL);
+    const bool low = is_low(slab, outer, own);
+    return plain_vote(is_cut_off(slab, change, low) && is_cut_off(slab, now, low) ? LKS_FOR
+                                                                                  : LKS_GRADUAL);
 }
 
 static lks_vote vote_on_hole(const lks_slab *slab, lks_flaw flaw, lks_site inner, lks_site outer,
                              size_t way)
 {
     const unsigned hole = lks_hole_mark(flaw), own = slab->marks[inner.cell];
-    const unsigned other = slab->marks[outer.cell];
     if (!(own & hole))
         return plain_vote(own & LKS_VOID ? LKS_MUTE : LKS_AGAINST);
-    if (other & (hole | LKS_VOID))
+    if (slab->marks[outer.cell] & (hole | LKS_VOID))
         return plain_vote(LKS_MUTE);
     if (flaw == LKS_UNWRITTEN)
         return plain_vote(LKS_FOR);
-    double outside[3], earlier[3];
-    lks_read_ray(slab, outer, way, outside, 3);
-    if (flaw == LKS_ZEROED)
-        return plain_vote(fabs(outside[0]) > 4.0 * slab->step && ends_abruptly(outside) &&
-                                  !is_low(slab, outer, 0.0)
-                              ? LKS_FOR
-                              : LKS_GRADUAL);
-    if (!(other & LKS_CHANGED))
-        return plain_vote(LKS_UNSURE);
-    if (was_a_pattern(slab, inner))
-        return (lks_vote){.opinion = LKS_FOR, .weight = 1.0, .telling = true};
-    const bool low = is_low(slab, outer, slab->values[inner.cell]);
-    outer.cell -= slab->records.stride;
-    lks_read_ray(slab, outer, way, earlier, 3);
-    for (size_t i = 0; i < 3; i++) {
-        earlier[i] -= outside[i];
-        outside[i] -= slab->values[inner.cell];
-    }
-    return plain_vote(ends_abruptly(earlier) && ends_abruptly(outside) && !low ? LKS_FOR
-                                                                               : LKS_GRADUAL);
+    if (flaw == LKS_STALE)
+        return vote_on_frozen(slab, inner, outer, way);
+    double outside[LKS_RAY];
+    lks_read_ray(slab, outer, way, outside, LKS_RAY);
+    return plain_vote(fabs(outside[0]) > 4.0 * slab->step &&
+                              is_cut_off(slab, outside, is_low(slab, outer, 0.0))
+                          ? LKS_FOR
+                          : LKS_GRADUAL);
+}
+
+static lks_vote vote_between(const lks_slab *slab, lks_idea idea, lks_site inner, lks_site outer,
+                             size_t way)
+{
+    if ((slab->marks[inner.cell] | slab->marks[outer.cell]) & LKS_CLAIMED)
+        return plain_vote(LKS_MUTE);
+    if (lks_hole_mark(idea.flaw))
+        return vote_on_hole(slab, idea.flaw, inner, outer, way);
+    if (!isfinite(slab->values[inner.cell]) || !isfinite(slab->values[outer.cell]))
+        return plain_vote(LKS_MUTE);
+    return idea.flaw == LKS_SCALED ? vote_on_factor(slab, idea.jump, inner, outer, way)
+                                   : vote_on_break(slab, inner, outer, way);
 }
 
 lks_vote lks_vote_on(const lks_slab *slab, lks_idea idea, lks_site inner, size_t way)
 {
     lks_site outer = inner;
-    if (!lks_step(slab, &outer, way))
+    if (lks_step(slab, &outer, way))
+        return vote_between(slab, idea, inner, outer, way);
+    if (!lks_step_round(slab, &outer, way))
         return plain_vote(LKS_NO_FACE);
-    if (slab->marks[outer.cell] & LKS_CLAIMED)
-        return plain_vote(LKS_MUTE);
-    if (lks_hole_mark(idea.flaw))
-        return vote_on_hole(slab, idea.flaw, inner, outer, way);
-    double inside[3], outside[4];
-    lks_read_ray(slab, inner, way ^ 1, inside, 3);
-    lks_read_ray(slab, outer, way, outside, 4);
-    if (isnan(inside[0]) || isnan(outside[0]))
-        return plain_vote(LKS_MUTE);
-    return idea.flaw == LKS_SCALED ? vote_on_factor(slab, idea.jump, inside, outside)
-                                   : vote_on_break(slab, inside, outside);
+    /* The date line cannot speak against a box, which may go on beyond it. */
+    const lks_vote vote = vote_between(slab, idea, inner, outer, way);
+    return vote.opinion == LKS_AGAINST || vote.opinion == LKS_UNSURE ? plain_vote(LKS_MUTE) : vote;
 }

@@ -10,6 +10,8 @@
 #define LKS_LEAST_JUMP 1e-3      /* as a share of the values */
 #define LKS_LEAST_LOG_FACTOR 0.4 /* of a scaled box: about 1.5 */
 
+#define LKS_STEEPEST_LOG_FACTOR 1.6 /* that a smooth flank may show by chance: about 5 */
+
 typedef struct {
     lks_flaw flaw;
     double jump; /* if scaled: the logarithm of the factor */
@@ -27,9 +29,12 @@ typedef enum {
 
 typedef struct {
     lks_opinion opinion;
-    double weight; /* for a search: at most 1, and below 0 unless the face is for the idea */
-    double jump;   /* if scaled, this face's own; if broken, its step as a share of the values */
-    bool telling;  /* stale: no constant is frozen. Scaled: the field is very smooth beside it */
+    double weight;   /* for a search: at most 1, and below 0 unless the face is for the idea */
+    double jump;     /* if scaled, this face's own; if broken, its step as a share of the values */
+    double sureness; /* the weight of that in a mean */
+    bool telling;    /* stale: no constant is frozen. Scaled: the factor fits well, and nothing else
+                           does */
+    bool exact;      /* scaled: it fits within a few percent */
 } lks_vote;
 
 lks_vote lks_vote_on(const lks_slab *slab, lks_idea idea, lks_site inner, size_t way);

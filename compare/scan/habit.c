@@ -21,7 +21,14 @@ static likeness likeness_of_break(const lks_slab *slab, lks_kin kin, lks_site si
     const double a = slab->values[site.cell], b = slab->values[next], own = fabs(kin.idea.jump);
     if (kin.idea.flaw == LKS_BROKEN)
         return fabs(a - b) > own / 3.0 * lks_most(fabs(a), fabs(b)) ? ALIKE : UNLIKE;
-    const double jump = fabs(lks_jump_at(slab, site, way));
+    if (kin.telling)
+        return lks_vote_on(slab, (lks_idea){LKS_SCALED, own}, site, way).telling ||
+                       lks_vote_on(slab, (lks_idea){LKS_SCALED, -own}, site, way).telling
+                   ? ALIKE
+                   : UNLIKE;
+    const double jump =
+        fabs(own < LKS_STEEPEST_LOG_FACTOR || !(a / b > 0.0) ? lks_jump_at(slab, site, way)
+                                                             : log(a / b));
     if (slab->geometry == LKS_LINE && isnan(jump))
         return a != 0.0 && b != 0.0 && !(fabs(log(a / b)) < own / 3.0) ? ALIKE : UNLIKE;
     return jump > own / 2.0 && jump < own * 2.0 ? ALIKE : UNLIKE;
@@ -41,7 +48,8 @@ static likeness likeness_at(const lks_slab *slab, lks_kin kin, lks_site site, si
     const lks_vote vote = slab->marks[site.cell] & hole
                               ? lks_vote_on(slab, kin.idea, site, way)
                               : lks_vote_on(slab, kin.idea, next, way ^ 1);
-    if (vote.opinion == LKS_MUTE || (kin.telling && vote.opinion != LKS_UNSURE && !vote.telling))
+    if (vote.opinion == LKS_MUTE ||
+        (kin.telling && !vote.telling && !(kin.attached && vote.opinion == LKS_UNSURE)))
         return UNLIKE;
     return vote.opinion == LKS_GRADUAL ? FAINT : ALIKE;
 }
@@ -86,14 +94,17 @@ lks_habit lks_habit_of(const lks_slab *slab, lks_kin kin, size_t cell)
     const size_t own = lks_plane_of(slab, cell), record = lks_record_of(slab, cell);
     const bool alone =
         (slab->geometry == LKS_MAP || slab->geometry == LKS_MESH) && !kin.across_planes;
-    const size_t strays = slab->geometry == LKS_LINE ? 0 : STRAY_FACES;
+    const size_t strays = slab->geometry == LKS_LINE ? 0 : STRAY_FACES + kin.strays;
     count faces = {0};
     for (size_t p = alone ? own : 0; p < (alone ? own + 1 : slab->plane_count); p++) {
         const size_t origin = lks_plane_origin(slab, p);
+        faces.narrow = 0;
         if (lks_record_of(slab, origin) == record)
             count_plane(slab, kin, origin, lks_plane_origin(slab, own), &faces);
         if (slab->geometry == LKS_LINE ? faces.alike > 0 : is_ragged(slab, &faces))
             return LKS_RAGGED;
     }
-    return faces.alike > strays ? LKS_EDGED : LKS_SEAMLESS;
+    return faces.alike > strays + (faces.edges - faces.alike) / 8 ? LKS_EDGED
+           : faces.edges > strays                                 ? LKS_FADING
+                                                                  : LKS_SEAMLESS;
 }

@@ -55,6 +55,20 @@ static inline bool is_break(const lks_slab *slab, const double v[6])
            (isinf(rougher) && excess > 4.0 * smoother);
 }
 
+/* Where a field grows severalfold from cell to cell, a factor shows only among the ratios. */
+static bool bends_in_ratio(const double v[4])
+{
+    const double before = v[1] / v[0], across = v[2] / v[1], after = v[3] / v[2];
+    const double one = isnan(before) ? after : before, other = isnan(after) ? before : after;
+    return one > 0.0 && other > 0.0 && across > 0.0 && one < 4.0 * other && other < 4.0 * one &&
+           (across > 1.5 * lks_most(one, other) || 1.5 * across < lks_least(one, other));
+}
+
+static bool is_leap(double a, double b)
+{
+    return fabs(a - b) > 0.25 * lks_most(fabs(a), fabs(b));
+}
+
 static void mark_face(const lks_slab *slab, lks_site site, size_t axis, lks_census *census)
 {
     const lks_extent line = slab->axes[axis];
@@ -62,11 +76,12 @@ static void mark_face(const lks_slab *slab, lks_site site, size_t axis, lks_cens
     for (size_t i = 0; i < 6; i++)
         v[i] = site.at[axis] + i - 2 < line.length ? slab->values[site.cell + (i - 2) * line.stride]
                                                    : (double)NAN;
-    if (!is_break(slab, v))
+    if (!is_break(slab, v) && !bends_in_ratio(v + 1))
         return;
     slab->marks[site.cell] |= (uint16_t)(2U << 2 * axis);
     slab->marks[site.cell + line.stride] |= (uint16_t)(1U << 2 * axis);
     census->breaking++;
+    census->leaping += is_leap(v[2], v[3]);
 }
 
 /* The faces from one row's cells to the next along an axis. Most have a step between its
@@ -85,7 +100,8 @@ static void mark_row(const lks_slab *slab, size_t origin, size_t row, size_t axi
             const double before = own[0] - *(own - stride), across = own[stride] - own[0];
             const double after = own[2 * stride] - own[stride];
             varying += (fabs(before) > 0.0) & (fabs(across) > 0.0);
-            if (lks_excess(before, across, after) <= LKS_LEAST_JUMP * fabs(own[0]))
+            if (lks_excess(before, across, after) <= LKS_LEAST_JUMP * fabs(own[0]) &&
+                fabs(across) <= 0.4 * fabs(own[0]))
                 continue;
         }
         mark_face(slab, lks_site_at(slab, origin, row, column), axis, census);
@@ -106,9 +122,28 @@ static void mark_mesh(const lks_slab *slab, size_t origin, lks_census *census)
             if (is_break(slab, (const double[]){back[2], back[1], on[0], on[1], on[2], on[3]})) {
                 slab->marks[site.cell] |= (uint16_t)(1U << way);
                 census->breaking += way % 2;
+                census->leaping += way % 2 && is_leap(on[0], on[1]);
             }
         }
     }
+}
+
+/* Whether the step from the last cell of a line to its first is mostly like those beside it. */
+static bool wraps_round(const lks_slab *slab, size_t origin, size_t axis)
+{
+    const lks_extent line = slab->axes[axis], lines = slab->axes[!axis];
+    size_t smooth = 0, varying = 0;
+    for (size_t i = 0; i < lines.length; i++) {
+        const double *first = &slab->values[origin + i * lines.stride],
+                     *last = first + (line.length - 1) * line.stride;
+        const double across = *first - *last;
+        const double before = *last - *(last - line.stride), after = first[line.stride] - *first;
+        varying += fabs(across) > 0.0;
+        smooth += fabs(before - across) + fabs(after - across) < fabs(across);
+    }
+    /* Night or the terminator may lie along the seam. Then the shape of the plane has to tell. */
+    return 8 * varying < lines.length ? line.length > lines.length
+                                      : 3 * smooth > 2 * varying || line.length == 2 * lines.length;
 }
 
 const lks_census *lks_take_census(const lks_slab *slab, size_t cell)
@@ -124,6 +159,20 @@ const lks_census *lks_take_census(const lks_slab *slab, size_t cell)
     for (size_t row = 0; row < slab->axes[0].length && !slab->mesh; row++)
         for (size_t axis = row + 1 == slab->axes[0].length; axis < 2; axis++)
             mark_row(slab, origin, row, axis, &counted);
+    for (size_t axis = 0; axis < 2 && slab->axes[0].length > 1; axis++)
+        counted.wraps[axis] = wraps_round(slab, origin, axis);
     *census = counted;
     return census;
+}
+
+bool lks_step_round(const lks_slab *slab, lks_site *site, size_t way)
+{
+    if (lks_step(slab, site, way))
+        return true;
+    const size_t axis = way / 2, at = slab->axes[axis].length - 1 - site->at[axis];
+    if (slab->axes[0].length == 1 || !lks_take_census(slab, site->cell)->wraps[axis])
+        return false;
+    site->cell += (at - site->at[axis]) * slab->axes[axis].stride;
+    site->at[axis] = at;
+    return true;
 }

@@ -1,8 +1,9 @@
 /* Cells are sorted into bins of latitude and longitude, and each takes the nearest cell in each
- * quarter of the compass. A flattened regular grid thus gets its own neighbours back. */
+ * quarter of the compass. */
 #include "compare/scan/mesh.h"
 
 #include "compare/decode.h"
+#include "compare/scan/layout.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -30,6 +31,23 @@ static lks_status read_angles(const lks_source *source, const lks_variable *angl
         lks_decode(angle, LKS_IN_DOUBLE, raw, count, values, NULL);
     free(raw);
     return status;
+}
+
+/* The length of rows along which one angle stays and the other repeats itself, or 0. */
+static size_t width_of_rows(const index_of_cells *cells)
+{
+    const size_t along = cells->angles[0][0] == cells->angles[0][1];
+    const double *staying = cells->angles[!along], *running = cells->angles[along];
+    size_t width = 1;
+    while (width < cells->count && staying[width] == staying[0])
+        width++;
+    if (cells->count % width != 0 || width < LKS_SHORTEST_SIDE ||
+        cells->count / width < LKS_SHORTEST_SIDE)
+        return 0;
+    for (size_t i = 0; i < cells->count; i++)
+        if (staying[i] != staying[i - i % width] || running[i] != running[i % width])
+            return 0;
+    return width;
 }
 
 /* False if the cells have no extent in one direction. */
@@ -138,7 +156,8 @@ lks_status lks_mesh_link(lks_mesh *mesh, const lks_source *source,
         cells.angles[0] && cells.angles[1] && cells.link ? LKS_OK : lks_no_memory(err);
     for (size_t a = 0; a < 2 && status == LKS_OK; a++)
         status = read_angles(source, angles[a], dim, first, count, cells.angles[a], err);
-    if (status == LKS_OK && choose_bins(&cells)) {
+    const size_t width = status == LKS_OK ? width_of_rows(&cells) : 0;
+    if (status == LKS_OK && width == 0 && choose_bins(&cells)) {
         cells.head = LKS_NEW(&arena, uint32_t, cells.bins[0] * cells.bins[1]);
         mesh->next = calloc(count * LKS_WAYS, sizeof(uint32_t));
         status = cells.head && mesh->next ? LKS_OK : lks_no_memory(err);
@@ -146,7 +165,7 @@ lks_status lks_mesh_link(lks_mesh *mesh, const lks_source *source,
             lks_mesh_free(mesh);
     }
     if (status == LKS_OK)
-        *mesh = (lks_mesh){{angles[0], angles[1]}, first, count, mesh->next};
+        *mesh = (lks_mesh){{angles[0], angles[1]}, first, count, width, mesh->next};
     lks_arena_free(&arena);
     return status;
 }

@@ -11,7 +11,8 @@ enum { LKS_WAYS = 4 }; /* south, north, west and east; on a grid, back and forth
 typedef struct {
     const lks_variable *angles[2];
     size_t first, count;
-    uint32_t *next; /* [cell * LKS_WAYS + way]; NULL if the cells cover no area */
+    size_t width;   /* if the cells are the rows of a regular grid, end to end; else 0 */
+    uint32_t *next; /* [cell * LKS_WAYS + way]; NULL for such rows, or if the cells cover no area */
 } lks_mesh;
 
 /* Links `count` cells from `first` along a dimension, unless the mesh holds just those already. */

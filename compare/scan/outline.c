@@ -3,9 +3,8 @@
 #include "core/sizes.h"
 
 enum {
-    LEAST_SIDE = 4,
-    LEAST_RUN = 16,
-    LEAST_FOOTPRINT = 8,
+
+    LEAST_FOOTPRINT = 4,
     FEWEST_FOR_HABIT = 400 /* cells; a smaller plane shows too little of what is natural */
 };
 
@@ -44,8 +43,14 @@ static void add_vote(lks_outline *outline, size_t way, lks_vote vote)
 {
     outline->votes[way][vote.opinion]++;
     outline->all[vote.opinion]++;
-    outline->telling += vote.opinion == LKS_FOR && vote.telling;
-    outline->jumps += vote.opinion == LKS_FOR ? vote.jump : 0.0;
+    if (vote.opinion != LKS_FOR)
+        return;
+    outline->sureness += vote.sureness;
+    if (vote.sureness > 0.0)
+        outline->jump += (vote.jump - outline->jump) * vote.sureness / outline->sureness;
+    outline->telling += vote.telling;
+    outline->told[way] += vote.telling;
+    outline->exact[way] += vote.exact;
 }
 
 lks_outline lks_outline_of(const lks_slab *slab, const lks_suspect *suspect)
@@ -60,8 +65,10 @@ lks_outline lks_outline_of(const lks_slab *slab, const lks_suspect *suspect)
                                 : lks_cell_in(slab, suspect, i, way % 2 * (outline.columns - 1));
             const lks_site site = lks_site_of(slab, cell);
             lks_site next = site;
-            if (!suspect->is_run || !lks_step(slab, &next, way) ||
-                next.cell - suspect->first >= length)
+            const bool all_round =
+                (way < 2 ? outline.rows : outline.columns) == slab->axes[way / 2].length;
+            if (!lks_step_round(slab, &next, way) ||
+                (suspect->is_run ? next.cell - suspect->first >= length : !all_round))
                 add_vote(&outline, way, lks_vote_on(slab, suspect->idea, site, way));
         }
     }
@@ -93,6 +100,14 @@ size_t lks_sides_of(const lks_outline *outline)
     return sides;
 }
 
+size_t lks_voiced_sides_of(const lks_outline *outline)
+{
+    size_t sides = 0;
+    for (size_t way = 0; way < LKS_WAYS; way++)
+        sides += lks_faces_in(outline->votes[way]) > outline->votes[way][LKS_MUTE];
+    return sides;
+}
+
 bool lks_is_band(const lks_outline *outline)
 {
     return lks_sides_of(outline) == 2 &&
@@ -110,8 +125,8 @@ bool lks_is_closed(const lks_outline *outline)
 
 bool lks_has_full_size(const lks_suspect *suspect, const lks_outline *outline)
 {
-    return suspect->is_run ? outline->cells >= LEAST_RUN
-                           : lks_smaller(outline->rows, outline->columns) >= LEAST_SIDE;
+    return suspect->is_run ? outline->cells >= LKS_LEAST_RUN
+                           : lks_smaller(outline->rows, outline->columns) >= LKS_LEAST_SIDE;
 }
 
 static bool shows_every_side(const lks_outline *outline)
@@ -132,10 +147,10 @@ static bool has_a_corner(const lks_slab *slab, const lks_suspect *suspect,
         size_t support = 0;
         for (size_t side = 0; side < 2; side++) {
             lks_site site = lks_site_of(slab, cell);
-            for (size_t i = 0; i < LEAST_SIDE; i++, lks_step(slab, &site, ways[!side] ^ 1))
+            for (size_t i = 0; i < LKS_LEAST_SIDE; i++, lks_step(slab, &site, ways[!side] ^ 1))
                 support += lks_vote_on(slab, suspect->idea, site, ways[side]).opinion == LKS_FOR;
         }
-        if (support == 2 * LEAST_SIDE)
+        if (support == 2 * LKS_LEAST_SIDE)
             return true;
     }
     return false;
@@ -152,7 +167,7 @@ bool lks_is_bite(const lks_slab *slab, const lks_suspect *suspect, const lks_out
                                         is_whole(outline->votes[other]) ? seen[other] : 0);
         const bool narrow =
             4 * (way ? outline->columns : outline->rows) < slab->axes[way / 2].length;
-        if (facing >= 2 && third >= 3)
+        if (facing >= (2 * outline->all[LKS_MUTE] > outline->all[LKS_FOR] ? 3U : 2U) && third >= 3)
             return true;
         if (suspect->is_run
                 ? facing >= 6 && 5 * facing * outline->depth > 2 * lks_faces_in(outline->votes[way])
@@ -168,46 +183,72 @@ bool lks_has_footprint(const lks_outline *outline)
     return outline->depth == 1 || outline->cells >= LEAST_FOOTPRINT * outline->depth;
 }
 
+/* A kink may cancel the factor at a face or two, but not along most of a side. */
 static bool is_contradicted(const lks_outline *outline)
 {
-    bool contradicted = 8 * outline->all[LKS_AGAINST] > outline->all[LKS_FOR];
-    for (size_t way = 0; way < LKS_WAYS; way++)
-        contradicted |= outline->votes[way][LKS_AGAINST] > outline->votes[way][LKS_FOR];
-    /* One end of a long run may fall where the field changes sign. */
-    return contradicted &&
-           (outline->all[LKS_AGAINST] > outline->depth ||
-            lks_larger(lks_smaller(outline->votes[0][LKS_FOR], outline->votes[1][LKS_FOR]),
-                       lks_smaller(outline->votes[2][LKS_FOR], outline->votes[3][LKS_FOR])) <
-                2 * LEAST_RUN * outline->depth);
-}
-
-/* A box has more than one side. Twilight is a thin line with only one that is sharp. */
-static bool is_one_edge(const lks_suspect *suspect, const lks_outline *outline)
-{
-    size_t shown = 0, blind = 0;
+    const size_t against = outline->all[LKS_AGAINST];
+    bool contradicted = 4 * against > outline->all[LKS_FOR];
     for (size_t way = 0; way < LKS_WAYS; way++) {
         const size_t *votes = outline->votes[way];
-        shown += votes[LKS_FOR] > 0;
-        blind += votes[LKS_UNSURE] >= 2 * LEAST_SIDE * outline->depth &&
-                 votes[LKS_UNSURE] > 5 * votes[LKS_FOR];
+        contradicted |= votes[LKS_AGAINST] > votes[LKS_FOR] + votes[LKS_UNSURE] / 2;
     }
-    return shown < lks_smaller(lks_sides_of(outline), 2) ||
-           (blind > 0 && (suspect->is_run || !lks_has_full_size(suspect, outline)));
+    return contradicted;
 }
 
-/* A steep flank can look like a factor at a few faces, so what is not whole must be sharp. */
+/* A box has more than one side. */
+static bool is_one_edge(const lks_outline *outline)
+{
+    size_t shown = 0;
+    for (size_t way = 0; way < LKS_WAYS; way++)
+        shown += outline->votes[way][LKS_FOR] > 0;
+    return shown < lks_smaller(lks_voiced_sides_of(outline), 2);
+}
+
+bool lks_is_plain(const lks_outline *outline)
+{
+    bool told[LKS_WAYS];
+    size_t sides = 0, blind = 0, voiced = 0, lengths[2] = {0, 0};
+    for (size_t way = 0; way < LKS_WAYS; way++) {
+        const size_t faces = lks_faces_in(outline->votes[way]),
+                     own = faces - outline->votes[way][LKS_MUTE];
+        told[way] =
+            own > 0 && (2 * outline->told[way] >= own || outline->told[way] >= LKS_LEAST_SIDE);
+        sides += told[way];
+        blind += !told[way] && 4 * outline->votes[way][LKS_FOR] < 3 * own;
+        voiced += own;
+        lengths[way / 2] = lks_larger(lengths[way / 2], faces);
+    }
+    const bool ends = (told[0] && told[1] && lengths[0] <= lengths[1]) ||
+                      (told[2] && told[3] && lengths[1] <= lengths[0]);
+    const bool turns = outline->told[0] + outline->told[1] >= LKS_LEAST_RUN &&
+                       outline->told[2] + outline->told[3] >= LKS_LEAST_RUN;
+    return ends || turns ||
+           ((2 * outline->telling > outline->all[LKS_FOR] || outline->telling >= 5) &&
+            (sides >= 3 || (sides > 0 && blind == 0) ||
+             (sides == 2 && 3 * outline->telling >= 2 * voiced)));
+}
+
+/* A steep flank can look like a factor at a few faces, so it must be plain or show all round. */
 static bool shows_a_factor(const lks_slab *slab, const lks_suspect *suspect,
                            const lks_outline *outline)
 {
-    const size_t support = outline->all[LKS_FOR],
+    const size_t support = outline->all[LKS_FOR], faces = lks_faces_in(outline->all),
                  plane = slab->axes[0].length * slab->axes[1].length * outline->depth;
-    const bool whole =
-        lks_has_full_size(suspect, outline) && lks_is_closed(outline) &&
-        ((!suspect->is_run && lks_sides_of(outline) > 2) || 4 * outline->telling > support);
-    return fabs(suspect->idea.jump) >= LKS_LEAST_LOG_FACTOR && !is_one_edge(suspect, outline) &&
-           support >= 5 && support >= outline->all[LKS_UNSURE] &&
+    const bool full = lks_has_full_size(suspect, outline);
+    if (fabs(suspect->idea.jump) < (full ? LKS_LEAST_LOG_FACTOR : M_LN2) || is_one_edge(outline))
+        return false;
+    const bool plain = lks_is_plain(outline);
+    /* The terminator may hide the flanks of a run that lies along it. Among many leaps, though, two
+     * agree by chance. */
+    const lks_census *census = lks_take_census(slab, suspect->seed);
+    if (plain && suspect->is_run && full && outline->cells <= slab->axes[0].stride &&
+        outline->all[LKS_AGAINST] == 0 && outline->exact[2] >= outline->depth &&
+        outline->exact[3] >= outline->depth && 6 * (size_t)census->leaping <= census->valid)
+        return true;
+    return support >= 5 && 2 * support >= outline->all[LKS_UNSURE] &&
            4 * support * support >= lks_smaller(outline->cells, plane) &&
-           (whole || (2 * outline->telling > support && support >= 4 * outline->depth));
+           (plain || (full && shows_every_side(outline) && is_whole(outline->all) &&
+                      3.0 * suspect->score > (double)faces));
 }
 
 /* One short stretch of a natural edge may be straight and abrupt, and where a field hardly changes,
@@ -218,15 +259,21 @@ static bool shows_a_hole(const lks_outline *outline)
     bool one_side = false;
     for (size_t way = 0; way < LKS_WAYS; way++)
         one_side |= outline->votes[way][LKS_FOR] == support;
-    return support >= (one_side ? 12U : 4U) && support >= all[LKS_UNSURE] &&
-           2 * support >= all[LKS_UNSURE] + all[LKS_GRADUAL];
+    if (one_side && outline->rows > 1 && outline->columns == 1)
+        return false;
+    /* A run may lie along a line where the field is near zero, and show only its ends. */
+    const bool ends = all[LKS_MUTE] == 0 && outline->rows == 1 && outline->cells >= LKS_LEAST_RUN &&
+                      outline->votes[2][LKS_FOR] > 0 && outline->votes[3][LKS_FOR] > 0;
+    return (ends || support >= (one_side && all[LKS_MUTE] > 0 ? 12U : 4U)) &&
+           support >= all[LKS_UNSURE];
 }
 
-/* Near a change of sign, one face can show any factor. */
-static bool has_one_sign(const lks_slab *slab, const lks_suspect *suspect)
+/* One face can show any factor, where the field changes sign or meets a limit. */
+static bool is_featureless(const lks_slab *slab, const lks_suspect *suspect)
 {
     const lks_census *census = lks_take_census(slab, suspect->seed);
-    return census->negative == 0 || census->negative == census->valid;
+    return (census->negative == 0 || census->negative == census->valid) &&
+           4 * (size_t)census->varying > 3 * (size_t)census->valid;
 }
 
 bool lks_is_borne_out(const lks_slab *slab, const lks_suspect *suspect, const lks_outline *outline)
@@ -236,9 +283,9 @@ bool lks_is_borne_out(const lks_slab *slab, const lks_suspect *suspect, const lk
     if (support == 0 || is_contradicted(outline))
         return false;
     if (slab->geometry == LKS_LINE)
-        return outline->cells >= LEAST_RUN && support + all[LKS_MUTE] == lks_faces_in(all) &&
+        return outline->cells >= LKS_LEAST_RUN && support + all[LKS_MUTE] == lks_faces_in(all) &&
                (flaw != LKS_SCALED ||
-                (outline->telling == support && (support == 2 || has_one_sign(slab, suspect))));
+                (outline->telling == support && (support == 2 || is_featureless(slab, suspect))));
     const bool entire = lks_has_full_size(suspect, outline) && lks_sides_of(outline) >= 3 &&
                         lks_is_closed(outline) && lks_has_footprint(outline);
     const bool coarse = slab->axes[0].length * slab->axes[1].length < FEWEST_FOR_HABIT;
@@ -248,31 +295,48 @@ bool lks_is_borne_out(const lks_slab *slab, const lks_suspect *suspect, const lk
         !(entire && shows_every_side(outline) && 10 * agreeing(all) >= 9 * lks_faces_in(all)))
         return false;
     const bool clipped =
-        all[LKS_MUTE] > 0 || (all[LKS_NO_FACE] > 0 && outline->cells >= LEAST_RUN / 2);
-    if (outline->cells < LEAST_RUN && (!clipped || (slab->mesh && outline->cells < LEAST_RUN / 2)))
+        all[LKS_MUTE] > 0 || (all[LKS_NO_FACE] > 0 && outline->cells >= LKS_LEAST_RUN / 2);
+    /* A run's last cell or two are lost where the field changes sign, or has a kink. */
+    const bool frayed =
+        suspect->is_run && outline->cells + 2 >= LKS_LEAST_RUN && outline->telling >= LKS_LEAST_RUN;
+    if (outline->cells < LKS_LEAST_RUN && !frayed &&
+        (!clipped || (slab->mesh && outline->cells < LKS_LEAST_RUN / 2)))
         return false;
     /* Twilight chemistry draws such lines along a meridian. */
     if (flaw == LKS_SCALED && !suspect->is_run && !lks_has_full_size(suspect, outline) &&
-        (!clipped || (outline->columns == 1 && outline->rows >= LEAST_RUN / 2)))
+        (!clipped || (outline->columns == 1 && outline->rows >= LKS_LEAST_RUN / 2)))
         return false;
-    if (!entire && all[LKS_GRADUAL] > support)
-        return false;
-    /* A few frozen cells of one value are a crest that is held at a limit, or a class. */
-    if (flaw == LKS_STALE && outline->cells < LEAST_RUN / 2 &&
-        slab->values[suspect->first] == slab->values[suspect->last])
+
+    /* In values of few digits, a cell or two may stay by chance. */
+    if (flaw == LKS_STALE && outline->cells < LKS_LEAST_SIDE)
         return false;
     /* A few cells of a mesh may be adjacent in memory by chance. */
-    if (slab->mesh && all[LKS_MUTE] > support && support < LEAST_RUN)
+    if (slab->mesh && all[LKS_MUTE] > support && support < LKS_LEAST_RUN)
         return false;
     return flaw == LKS_SCALED ? shows_a_factor(slab, suspect, outline) : shows_a_hole(outline);
 }
 
+static size_t exact_faces_of(const lks_outline *outline)
+{
+    return outline->exact[0] + outline->exact[1] + outline->exact[2] + outline->exact[3];
+}
+
 bool lks_is_plausible(const lks_slab *slab, lks_suspect *suspect)
 {
-    if (slab->geometry != LKS_LINE && suspect->score < 2.0)
+    if (slab->geometry != LKS_LINE && suspect->score < 1.0)
         return false;
-    const lks_outline outline = lks_outline_of(slab, suspect);
-    if (suspect->idea.flaw == LKS_SCALED && outline.all[LKS_FOR] > 0)
-        suspect->idea.jump = outline.jumps / (double)outline.all[LKS_FOR];
+    lks_outline outline = lks_outline_of(slab, suspect);
+    if (suspect->idea.flaw == LKS_SCALED && outline.all[LKS_FOR] > 0 &&
+        !is_contradicted(&outline)) {
+        lks_suspect refined = *suspect;
+        refined.idea.jump = outline.jump;
+        const lks_outline other = fabs(outline.jump - suspect->idea.jump) > 0.02
+                                      ? lks_outline_of(slab, &refined)
+                                      : outline;
+        if (exact_faces_of(&other) >= exact_faces_of(&outline)) {
+            *suspect = refined;
+            outline = other;
+        }
+    }
     return lks_is_borne_out(slab, suspect, &outline);
 }

@@ -6,8 +6,10 @@
 
 typedef struct {
     size_t votes[LKS_WAYS][LKS_OPINIONS], all[LKS_OPINIONS];
-    size_t telling;
-    double jumps;                /* summed over the faces that are for it */
+    size_t telling, told[LKS_WAYS]; /* faces that are for it and telling: all, and by side */
+
+    size_t exact[LKS_WAYS];
+    double jump, sureness;       /* the mean over the faces that are for it, and its weight */
     size_t cells, rows, columns; /* a run has one row */
     size_t depth; /* planes that a run passes through in turn, each repeating the evidence */
 } lks_outline;
@@ -21,10 +23,15 @@ lks_outline lks_outline_of(const lks_slab *slab, const lks_suspect *suspect);
 size_t lks_faces_in(const size_t *votes);
 /* Those that the edge of the plane does not take. */
 size_t lks_sides_of(const lks_outline *outline);
+/* Those that night or a mask does not hide either. */
+size_t lks_voiced_sides_of(const lks_outline *outline);
 /* It reaches across the plane. */
 bool lks_is_band(const lks_outline *outline);
 /* Most faces agree, and night hides no side. */
 bool lks_is_closed(const lks_outline *outline);
+/* One factor is telling on three sides, on both ends, far along both axes, or at most faces.
+ * Nature's steps between two latitudes, and its twilight, have only long sides. */
+bool lks_is_plain(const lks_outline *outline);
 bool lks_has_full_size(const lks_suspect *suspect, const lks_outline *outline);
 /* A run through the levels of a column or two repeats one piece of evidence many times. */
 bool lks_has_footprint(const lks_outline *outline);

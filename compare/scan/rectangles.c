@@ -13,7 +13,8 @@ typedef struct {
     lks_site row;             /* any cell of the row that has been reached */
     size_t low, middle, high; /* the columns that may belong to it; the middle one does */
     double *top, *left, *right, *ends;
-    double promise; /* the weight of the first side */
+    double promise;      /* the weight of the first side */
+    double weaker_flank; /* that of the best left or right one, whichever is less */
 } growth;
 
 static lks_site in_row(const growth *box, size_t column)
@@ -76,6 +77,7 @@ static double add_row(growth *box)
             right = lks_most(right, box->right[x]);
         }
     }
+    box->weaker_flank = lks_least(left, right);
     return lks_most(left, 0.0) + lks_most(right, 0.0);
 }
 
@@ -96,13 +98,11 @@ static double best_flank(const growth *box, bool right, size_t *column)
     return best;
 }
 
-/* Where night or the edge hides both flanks, only the far side can show. */
+/* Where night, the terminator or the edge hides both flanks, only the far side can show. */
 static bool is_in_the_dark(const growth *box, size_t depth)
 {
-    const size_t way = 2 * box->axis;
-    return depth < lks_smaller(LONGEST_DARK, box->slab->axes[!box->axis].length / 3) &&
-           weight_at(box, box->low, way) > -0.05 && weight_at(box, box->high, way + 1) > -0.05 &&
-           box->promise > 2.5;
+    return depth < lks_smaller(LONGEST_DARK, box->slab->axes[!box->axis].length / 2) &&
+           box->weaker_flank > -0.05 * (double)depth && box->promise > 2.5;
 }
 
 /* A stripe across the whole plane has no flanks to lead it on, and ends at the next edge. */
@@ -118,7 +118,7 @@ static bool is_open_stripe(const growth *box, size_t depth)
 }
 
 lks_suspect lks_best_rectangle(const lks_slab *slab, lks_idea idea, lks_site site, size_t way,
-                               size_t length, double *scratch)
+                               size_t length, size_t least, double *scratch)
 {
     const size_t axis = way < 2, width = slab->axes[axis].length, start = site.at[axis];
     growth box = {.slab = slab,
@@ -144,7 +144,7 @@ lks_suspect lks_best_rectangle(const lks_slab *slab, lks_idea idea, lks_site sit
         size_t low = 0, high = 0;
         const double score =
             box.ends[box.middle] + best_flank(&box, false, &low) + best_flank(&box, true, &high);
-        if (score > best.score) {
+        if (score > best.score && depth >= least) {
             const size_t a = in_row(&first, low).cell, b = in_row(&box, low).cell;
             best.first = lks_smaller(a, b);
             best.last = lks_larger(a, b) + (high - low) * slab->axes[axis].stride;

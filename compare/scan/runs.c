@@ -4,6 +4,8 @@
 
 #include "core/sizes.h"
 
+enum { LONGEST_IDLE = 400 }; /* faces */
+
 typedef struct {
     size_t cell;
     double score;
@@ -43,7 +45,9 @@ static bool ends_line(const lks_slab *slab, lks_idea idea, lks_site site, size_t
 typedef struct {
     double behind, peak, ahead; /* weights of the faces toward cells passed by, and yet to come */
     size_t faces;               /* behind, that have a voice */
+    size_t idle;                /* behind, since the peak */
     size_t breaks;              /* met ahead */
+    bool rough;
 } growth;
 
 static void add_cell(const lks_slab *slab, lks_idea idea, lks_site site, size_t anchor,
@@ -53,34 +57,39 @@ static void add_cell(const lks_slab *slab, lks_idea idea, lks_site site, size_t 
     run->ahead -= (double)slab->pending[site.cell];
     for (size_t way = 0; way < LKS_WAYS; way++) {
         lks_site next = site;
-        if (!lks_step(slab, &next, way) || (next.cell - anchor) * sense <= length)
+        const bool within = lks_step(slab, &next, way);
+        if (within && (next.cell - anchor) * sense <= length)
             continue;
         const lks_vote vote = lks_vote_on(slab, idea, site, way);
-        if ((next.cell > site.cell) == forward) {
+        if (within && (next.cell > site.cell) == forward) {
             run->ahead += (double)(float)vote.weight;
             slab->pending[next.cell] += (float)vote.weight;
             run->breaks += !lks_hole_mark(idea.flaw) && (slab->marks[site.cell] >> way & 1);
         } else {
             run->behind += vote.weight;
-            run->faces += vote.opinion != LKS_MUTE && vote.opinion != LKS_GRADUAL;
+            run->idle += within;
+            run->faces += within && vote.opinion != LKS_MUTE && vote.opinion != LKS_GRADUAL;
         }
     }
+    run->idle = run->behind > run->peak + 0.1 ? 0 : run->idle;
     run->peak = lks_most(run->peak, run->behind);
 }
 
 /* What lies behind is settled, so it alone says whether to go on. */
-static bool has_hope(const lks_slab *slab, const growth *run)
+static bool has_hope(const lks_slab *slab, const growth *run, size_t length)
 {
-    return run->behind > run->peak - 8.0 &&
-           (run->faces < 8 || run->behind >= 0.2 * (double)run->faces) &&
-           (slab->mesh || run->breaks < 3 * run->faces + 16);
+    /* In a rough field, chance alone would keep it alive. */
+    if (run->rough && run->faces >= 8 && run->behind < 0.2 * (double)run->faces)
+        return false;
+    return run->behind > run->peak - 8.0 && run->idle < LONGEST_IDLE &&
+           (length < 8 || run->behind > -1.0) && (slab->mesh || run->breaks < 3 * run->faces + 16);
 }
 
 static ending grow(const lks_slab *slab, lks_idea idea, size_t anchor, bool forward)
 {
     const size_t sense = forward ? 1 : SIZE_MAX, room = room_from(slab, anchor, forward);
     ending best = {anchor, -HUGE_VAL};
-    growth run = {0};
+    growth run = {.rough = idea.flaw >= LKS_SCALED && lks_is_rough(lks_take_census(slab, anchor))};
     size_t length = 0;
     for (bool going = true; going && length < room;) {
         const lks_site site = lks_site_of(slab, anchor + length * sense);
@@ -90,8 +99,7 @@ static ending grow(const lks_slab *slab, lks_idea idea, size_t anchor, bool forw
         length++;
         if (run.behind + run.ahead > best.score + 1e-4)
             best = (ending){site.cell, run.behind + run.ahead};
-        going = has_hope(slab, &run) && (length < 8 || run.behind > -0.5) &&
-                !ends_line(slab, idea, site, 2U + forward);
+        going = has_hope(slab, &run, length) && !ends_line(slab, idea, site, 2U + forward);
     }
     forget_votes(slab, anchor, sense, length);
     return best;

@@ -27,7 +27,9 @@ typedef struct {
 /* The cells of a plane, by kind. */
 typedef struct {
     bool taken;
-    uint32_t valid, negative, absent, frozen, zero, changed, varying, breaking;
+    bool wraps[2]; /* the field goes on smoothly from the end of this axis to its start */
+    uint32_t valid, negative, absent, frozen, zero, changed, varying;
+    uint32_t breaking, leaping; /* faces where the values jump, and where by a quarter or more */
 } lks_census;
 
 typedef struct {
@@ -47,8 +49,9 @@ typedef struct {
     bool folded;          /* both axes are one dimension */
     size_t plane_count;
     uint16_t *marks;
-    lks_census *census; /* by plane */
-    float *pending;     /* by cell; zero between searches for runs */
+    lks_census *census;                /* by plane */
+    struct lks_remembered_jump *jumps; /* zero at first */
+    float *pending;                    /* by cell; zero between searches for runs */
 } lks_slab;
 
 typedef struct {
@@ -62,8 +65,10 @@ void lks_slab_index(const lks_slab *slab, size_t cell, size_t *index); /* in the
 
 lks_box lks_slab_box(const lks_slab *slab, size_t first, size_t last); /* from two corners */
 
-/* fold.c: views a line as a map if its values show it to be the rows of one, end to end. */
-void lks_fold(lks_slab *slab);
+/* fold.c: the width of the rows that a line's values show it to consist of, or 0. */
+size_t lks_width_of_line(const lks_slab *slab);
+/* Views a line or a mesh as a map with rows of that width, unless it is 0. */
+void lks_fold(lks_slab *slab, size_t width);
 
 /* A plane is known by its number, and starts at its origin. */
 size_t lks_plane_of(const lks_slab *slab, size_t cell);
@@ -80,7 +85,7 @@ const lks_census *lks_take_census(const lks_slab *slab, size_t cell);
 /* Whether the values jump so often that only a large box could be told from them. */
 static inline bool lks_is_rough(const lks_census *census)
 {
-    return census->breaking > census->valid / 4;
+    return census->breaking > census->valid / 4 && census->leaping > census->valid / 8;
 }
 
 static inline lks_site lks_site_of(const lks_slab *slab, size_t cell)
@@ -113,5 +118,8 @@ static inline bool lks_step(const lks_slab *slab, lks_site *site, size_t way)
     site->at[axis] = next;
     return true;
 }
+
+/* marks.c: the same, but also across the date line. */
+bool lks_step_round(const lks_slab *slab, lks_site *site, size_t way);
 
 #endif

@@ -1,6 +1,7 @@
 /* Reads a variable in slabs, each through all its records before the next. */
 #include "compare/scan/subject.h"
 
+#include "compare/scan/jump.h"
 #include "compare/tiling.h"
 #include "core/sizes.h"
 
@@ -72,20 +73,24 @@ static lks_status search_slab(stream *in, lks_error *err)
                                   subject->variable->shape.dims[dim].name, slab->box.start[dim],
                                   slab->box.count[dim], err));
             slab->mesh = in->scanner->mesh.next;
-            if (!slab->mesh)
+            if (!slab->mesh && in->scanner->mesh.width == 0)
                 continue;
         }
         lks_slab_view(slab, view);
-        if (view->geometry == LKS_LINE)
-            lks_fold(slab);
+        if (view->geometry == LKS_LINE || view->geometry == LKS_MESH)
+            lks_fold(slab, view->geometry == LKS_LINE ? lks_width_of_line(slab)
+                                                      : in->scanner->mesh.width);
         slab->census = calloc(slab->plane_count, sizeof *slab->census);
-        if (!slab->census)
-            return lks_no_memory(err);
+        slab->jumps = calloc(lks_smaller(LKS_REMEMBERED_JUMPS, LKS_WAYS * slab->count + 1),
+                             sizeof *slab->jumps);
         memset(slab->marks, 0, slab->count * sizeof *slab->marks);
-        const lks_status status = lks_find_boxes(slab, &subject->findings, err);
-        if (searched++ == 0 && slab->last_flaw > LKS_UNWRITTEN)
+        const lks_status status = slab->census && slab->jumps
+                                      ? lks_find_boxes(slab, &subject->findings, err)
+                                      : lks_no_memory(err);
+        if (status == LKS_OK && searched++ == 0 && slab->last_flaw > LKS_UNWRITTEN)
             review_planes(slab, subject);
         free(slab->census);
+        free(slab->jumps);
         LKS_TRY(status);
         subject->searched = slab->last_flaw > LKS_UNWRITTEN;
     }

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { SEED_SHIFT = 4, MOST_SAMPLES = 9, MOST_SCATTERED = 1 << 14, LEAST_SEED_IN_ROUGH = 7 };
+enum { SEED_SHIFT = 4, MOST_SAMPLES = 9, MOST_SCATTERED = 1 << 14 };
 
 typedef struct {
     const lks_slab *slab;
@@ -13,41 +13,46 @@ typedef struct {
     double *scratch;
     lks_suspect *items;
     size_t count;
+    lks_suspect best_run; /* of those that reach the cell in hand, off a grid */
     bool failed;
 } search;
 
-static void keep(search *in, lks_suspect suspect)
+/* False if it is not plausible. */
+static bool keep(search *in, lks_suspect suspect)
 {
     for (size_t i = in->count; i-- > 0 && i + 8 > in->count;)
         if (in->items[i].first == suspect.first && in->items[i].last == suspect.last &&
             in->items[i].idea.flaw == suspect.idea.flaw && in->items[i].is_run == suspect.is_run &&
             in->items[i].score >= suspect.score)
-            return;
+            return true;
     if (suspect.score <= 0.0 || !lks_is_plausible(in->slab, &suspect))
-        return;
+        return false;
     lks_suspect *items = lks_arena_grow(&in->arena, in->items, in->count, sizeof *items);
     in->failed |= !items;
     if (items) {
         in->items = items;
         items[in->count++] = suspect;
     }
+    return true;
 }
 
 /* The seeds of a long run may all lie on its outside, so what it leaves of its plane is tried too.
  */
-static void seek_run(search *in, lks_idea idea, size_t cell, bool forward)
+static lks_suspect seek_run(search *in, lks_idea idea, size_t cell, bool forward)
 {
     const lks_slab *slab = in->slab;
     const size_t panel = slab->axes[0].stride * slab->axes[0].length;
     const lks_suspect run = lks_best_run(slab, idea, cell, forward);
+
     keep(in, run);
     if (idea.flaw != LKS_SCALED || run.score <= 0.0 || 2 * (run.last - run.first) < panel)
-        return;
+        return run;
     idea.jump = -idea.jump;
     if (run.first % panel > 0)
         keep(in, lks_best_run(slab, idea, run.first - 1, false));
     if ((run.last + 1) % panel > 0)
         keep(in, lks_best_run(slab, idea, run.last + 1, true));
+    return run;
 }
 
 /* `ways` has a bit for each face that counts, of `length` cells that lie `stride` apart. */
@@ -56,8 +61,9 @@ typedef struct {
     unsigned ways;
 } stretch;
 
-/* The median jump of some of a stretch's faces, if it is that of a factor; else 0. */
-static double factor_of(const lks_slab *slab, stretch seed)
+/* The median jump of some of a stretch's faces, if it is that of a factor and so many faces agree
+ * on it; else 0. */
+static double factor_of(const lks_slab *slab, stretch seed, size_t least_agreeing)
 {
     double jumps[MOST_SAMPLES + LKS_WAYS];
     size_t count = 0;
@@ -76,20 +82,24 @@ static double factor_of(const lks_slab *slab, stretch seed)
             jumps[at] = jump;
         }
     }
-    return count > 0 ? jumps[count / 2] : 0.0;
+    size_t agreeing = 0;
+    for (size_t i = 0; i < count; i++)
+        agreeing += fabs(jumps[i] / jumps[count / 2] - 1.0) < 0.15;
+    return agreeing >= least_agreeing ? jumps[count / 2] : 0.0;
 }
 
 /* Returns how many ideas are worth a search. Any break takes a longer stretch than a factor. */
 static size_t ideas_for(const lks_slab *slab, lks_flaw flaw, stretch seed, lks_idea *ideas)
 {
     size_t count = 0;
-    if (flaw == LKS_SCALED && !slab->mesh && seed.length < LEAST_SEED_IN_ROUGH &&
-        lks_is_rough(lks_take_census(slab, seed.cell)))
-        return 0;
-    const double jump = flaw == LKS_SCALED ? factor_of(slab, seed) : 0.0;
+    const bool rough = slab->axes[0].length > 1 && lks_is_rough(lks_take_census(slab, seed.cell));
+    const size_t least = rough ? 3 : 1;
+    const double jump =
+        flaw == LKS_SCALED && seed.length >= least ? factor_of(slab, seed, least) : 0.0;
     if (flaw != LKS_SCALED || jump != 0.0)
         ideas[count++] = (lks_idea){flaw, jump};
-    if (flaw == LKS_SCALED && seed.length >= 4 && slab->geometry == LKS_MAP && !slab->folded)
+    if (flaw == LKS_SCALED && seed.length >= (rough ? 7U : 4U) && slab->geometry == LKS_MAP &&
+        !slab->folded)
         ideas[count++] = (lks_idea){LKS_BROKEN, 0.0};
     return count;
 }
@@ -131,8 +141,24 @@ static void seek_rectangle(search *in, lks_flaw flaw, lks_site site, size_t way)
            continues(slab, flaw, site.cell, site.cell + seed.length * side.stride, way))
         seed.length++;
     lks_idea ideas[2];
-    for (size_t i = seed.length >= 2 ? ideas_for(slab, flaw, seed, ideas) : 0; i-- > 0;)
-        keep(in, lks_best_rectangle(slab, ideas[i], site, way, seed.length, in->scratch));
+    for (size_t i = seed.length >= 2 ? ideas_for(slab, flaw, seed, ideas) : 0; i-- > 0;) {
+        const lks_suspect best =
+            lks_best_rectangle(slab, ideas[i], site, way, seed.length, 1, in->scratch);
+        /* A chance edge within a box may outweigh its far side, if that is blurred or missing. */
+        if (!keep(in, best) && ideas[i].flaw == LKS_SCALED && best.score > 5.0)
+            keep(in, lks_best_rectangle(slab, ideas[i], site, way, seed.length, LKS_LEAST_SIDE,
+                                        in->scratch));
+    }
+}
+
+/* One face will do if it lies across a row, and shows a factor plainly. */
+static bool is_an_end(const lks_slab *slab, lks_flaw flaw, stretch seed, size_t way)
+{
+    if (flaw != LKS_SCALED || way < 2 || lks_is_rough(lks_take_census(slab, seed.cell)))
+        return false;
+    const lks_idea idea = {flaw, factor_of(slab, seed, 1)};
+    return idea.jump != 0.0 && fabs(idea.jump) < LKS_STEEPEST_LOG_FACTOR &&
+           lks_vote_on(slab, idea, lks_site_of(slab, seed.cell), way).telling;
 }
 
 /* On a grid, a run shows as a stretch in memory of faces that look one way. */
@@ -146,8 +172,19 @@ static void seek_run_on_grid(search *in, lks_flaw flaw, size_t cell, size_t way)
         seed.length++;
     lks_idea ideas[2];
     const bool forward = way % 2 == 0;
-    for (size_t i = seed.length >= 4 ? ideas_for(slab, flaw, seed, ideas) : 0; i-- > 0;)
+    for (size_t i = seed.length >= 4 || is_an_end(slab, flaw, seed, way)
+                        ? ideas_for(slab, flaw, seed, ideas)
+                        : 0;
+         i-- > 0;)
         seek_run(in, ideas[i], forward ? cell : cell + seed.length - 1, forward);
+}
+
+/* Each cell of a scattered run would find that run again. */
+static bool was_tried(const search *in, lks_idea idea, size_t cell)
+{
+    const lks_suspect *run = &in->best_run;
+    return run->idea.flaw == idea.flaw && run->first <= cell && cell <= run->last &&
+           run->score > 0.0 && fabs(idea.jump - run->idea.jump) <= 0.1 * fabs(idea.jump);
 }
 
 /* Cells need not lie in rows, so one face is enough. Each starts at most one search either way. */
@@ -160,11 +197,17 @@ static void seek_run_of_cells(search *in, lks_flaw flaw, size_t cell)
             continue;
         const bool forward = beyond(slab, cell, way) < cell;
         lks_idea ideas[2];
-        if (tried[forward] || continues(slab, flaw, cell, forward ? cell - 1 : cell + 1, way) ||
-            ideas_for(slab, flaw, (stretch){cell, 1, 1, 1U << way}, ideas) == 0)
+        if (tried[forward] ||
+            (flaw != LKS_SCALED &&
+             continues(slab, flaw, cell, forward ? cell - 1 : cell + 1, way)) ||
+            ideas_for(slab, flaw, (stretch){cell, 1, 1, 1U << way}, ideas) == 0 ||
+            was_tried(in, ideas[0], cell))
             continue;
         tried[forward] = true;
-        seek_run(in, ideas[0], cell, forward);
+        const lks_suspect run = seek_run(in, ideas[0], cell, forward);
+        if (run.score > in->best_run.score || in->best_run.last < cell ||
+            in->best_run.idea.flaw != flaw)
+            in->best_run = run;
     }
 }
 
@@ -239,6 +282,9 @@ static int order_by_merit(const void *a, const void *b)
     const lks_suspect *own = a, *other = b;
     const double lead = round(own->score * 64.0) - round(other->score * 64.0);
     const size_t lengths[] = {own->last - own->first, other->last - other->first};
+    /* Any edge is a break, so the ideas that say more go first. */
+    if ((own->idea.flaw == LKS_BROKEN) != (other->idea.flaw == LKS_BROKEN))
+        return own->idea.flaw == LKS_BROKEN ? 1 : -1;
     if (lead != 0.0)
         return lead > 0.0 ? -1 : 1;
     if (own->idea.flaw != other->idea.flaw)

@@ -4,6 +4,8 @@
 
 #include "compare/scan/evidence.h"
 
+enum { LKS_LEAST_SIDE = 4, LKS_LEAST_RUN = 16 }; /* cells of a box that nothing hides */
+
 typedef struct {
     lks_idea idea;
     bool is_run;
@@ -12,11 +14,12 @@ typedef struct {
     double score;       /* the weight of its faces */
 } lks_suspect;
 
-/* rectangles.c: the best rectangle that has part of a side along `length` faces, from a site on.
- * `scratch` holds LKS_RECTANGLE_SCRATCH doubles for each cell of the plane's longer side. */
+/* rectangles.c: the best rectangle that has part of a side along `length` faces, from a site on,
+ * and is at `least` so deep. `scratch` holds LKS_RECTANGLE_SCRATCH doubles for each cell of the
+ * plane's longer side. */
 enum { LKS_RECTANGLE_SCRATCH = 4 };
 lks_suspect lks_best_rectangle(const lks_slab *slab, lks_idea idea, lks_site site, size_t way,
-                               size_t length, double *scratch);
+                               size_t length, size_t least, double *scratch);
 
 /* runs.c: the best run in memory that starts near a cell, or with `forward` false ends there. */
 lks_suspect lks_best_run(const lks_slab *slab, lks_idea idea, size_t cell, bool forward);
@@ -24,16 +27,19 @@ lks_suspect lks_best_run(const lks_slab *slab, lks_idea idea, size_t cell, bool 
 /* habit.c: how common such faces are elsewhere, in the suspect's plane or in a table's record. */
 typedef enum {
     LKS_SEAMLESS, /* there are none */
+    LKS_FADING,   /* there are holes, but the field heads for them */
     LKS_EDGED,    /* along a long line or two, as at a sharp terminator */
     LKS_RAGGED    /* round many shapes, as of islands or clouds */
 } lks_habit;
 
 typedef struct {
     lks_idea idea; /* if broken, with the mean step of the suspect's faces */
-    bool telling;  /* only frozen patterns count */
+    bool telling;  /* only telling faces count */
     /* Other levels count too, except at the same place. A band may be where a sloping surface, such
      * as the tropopause, cuts this one. */
     bool across_planes;
+    bool attached; /* it may be part of a larger hole, such as one that rounding freezes */
+    size_t strays; /* so many more may be like it by chance */
 } lks_kin;
 
 lks_habit lks_habit_of(const lks_slab *slab, lks_kin kin, size_t cell);

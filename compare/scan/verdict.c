@@ -4,8 +4,13 @@
 
 enum { LEAST_IN_RAGGED = 48 }; /* cells; no ellipse rounds to a rectangle of this size */
 
+static bool is_pattern(lks_kin kin)
+{
+    return kin.idea.flaw == LKS_STALE && kin.telling;
+}
+
 /* Whether the record beside this one shows that the field has no such edges by nature, or that the
- * same box was found there. */
+ * same box was found there. With no such record, only a frozen pattern counts. */
 static bool is_new(const lks_slab *slab, const lks_suspect *suspect, lks_kin kin,
                    const lks_findings *findings)
 {
@@ -13,14 +18,18 @@ static bool is_new(const lks_slab *slab, const lks_suspect *suspect, lks_kin kin
     const size_t other = lks_other_time(slab, suspect->seed, flaw == LKS_STALE);
     size_t index[LKS_MAX_RANK];
     if (other == SIZE_MAX)
-        return false;
+        return is_pattern(kin);
     lks_slab_index(slab, other, index);
     if (other < suspect->seed && lks_findings_hold(findings, flaw, index))
         return true;
     const lks_census *census = lks_take_census(slab, other);
+    /* A model may start from a constant, or from steps that transport soon blurs. */
+    if (flaw == LKS_SCALED && slab->geometry == LKS_MAP &&
+        (other > suspect->seed || census->varying == 0))
+        return false;
     if (census->valid == 0 || (slab->marks[other] & (lks_hole_mark(flaw) | LKS_VOID)))
         return false;
-    return lks_habit_of(slab, kin, other) == LKS_SEAMLESS;
+    return lks_habit_of(slab, kin, other) <= LKS_FADING;
 }
 
 /* Whether the same place in the record beside this one has the same edges, and was not flagged. */
@@ -57,27 +66,33 @@ static bool is_day_or_night(const lks_slab *slab, const lks_suspect *suspect,
            10 * share < 6 * plane;
 }
 
-/* The tropopause and the polar night make steps from one latitude to the next. A factor that ends
- * nowhere along its rows must be exact, and not lie astride the middle as the tropics do. */
+/* The tropopause and the polar night make steps from one latitude to the next, and twilight may
+ * seem to end one. With a single end a factor must be telling along each side. With none it must be
+ * exact, and not lie at the middle as the tropics do. */
 static bool is_zonal_step(const lks_slab *slab, const lks_suspect *suspect,
                           const lks_outline *outline)
 {
-    const size_t axis = lks_faces_in(outline->votes[0]) + lks_faces_in(outline->votes[1]) == 0,
-                 sides = lks_sides_of(outline);
-    const size_t ends =
-        lks_site_of(slab, suspect->first).at[axis] + lks_site_of(slab, suspect->last).at[axis];
-    const size_t voiced = lks_faces_in(outline->all) - outline->all[LKS_MUTE];
-    if (slab->axes[0].length == 1 || (sides > 1 && !lks_is_band(outline)))
+    const size_t *told = outline->told, axis = told[0] + told[1] < told[2] + told[3],
+                 end = 2 - 2 * axis;
+    const size_t ends = (size_t)(told[end] > 0) + (told[end + 1] > 0);
+    if (slab->axes[0].length == 1 || ends == 2 ||
+        outline->exact[end] + outline->exact[end + 1] > 0 ||
+        outline->votes[end][LKS_FOR] + outline->votes[end + 1][LKS_FOR] > 2 * outline->depth)
         return false;
-    return ends + 1 == slab->axes[axis].length ||
-           100 * outline->telling < (sides > 1 ? 85 : 95) * voiced;
+    const size_t *needed = ends > 0 ? told : outline->exact;
+    for (size_t way = 2 * axis; way < 2 * axis + 2; way++)
+        if (2 * needed[way] < lks_faces_in(outline->votes[way]) - outline->votes[way][LKS_MUTE])
+            return true;
+    const size_t first = lks_site_of(slab, suspect->first).at[axis],
+                 last = lks_site_of(slab, suspect->last).at[axis], length = slab->axes[axis].length;
+    return lks_is_band(outline) && 2 * first < length && 2 * last >= length;
 }
 
 /* What nature makes so often that no other record could clear it. */
 static bool is_natural(const lks_slab *slab, const lks_suspect *suspect, const lks_outline *outline,
                        lks_kin kin, const lks_findings *findings)
 {
-    if (!kin.telling && is_day_or_night(slab, suspect, outline))
+    if (!is_pattern(kin) && is_day_or_night(slab, suspect, outline))
         return true;
     switch (suspect->idea.flaw) {
     case LKS_STALE: /* what is night in two records running is a frozen band */
@@ -96,29 +111,45 @@ static bool is_natural(const lks_slab *slab, const lks_suspect *suspect, const l
 static bool must_be_new(const lks_slab *slab, const lks_suspect *suspect,
                         const lks_outline *outline, lks_kin kin)
 {
-    if (lks_sides_of(outline) < 2 || (slab->geometry == LKS_LINE && outline->all[LKS_FOR] < 2))
+    if ((suspect->idea.flaw == LKS_SCALED ? lks_voiced_sides_of(outline) : lks_sides_of(outline)) <
+            2 ||
+        (slab->geometry == LKS_LINE && outline->all[LKS_FOR] < 2))
         return true;
-    if (slab->geometry == LKS_TABLE && !kin.telling &&
-        (lks_is_band(outline) || !lks_is_closed(outline)))
+    if (slab->geometry == LKS_TABLE && !is_pattern(kin) &&
+        (lks_is_band(outline) || (!lks_is_closed(outline) && !kin.telling)))
         return true;
     return suspect->idea.flaw == LKS_ZEROED && is_mask_like(slab, suspect, outline);
+}
+
+/* One straight stretch of a hole's rim may be too steep for the grid, so it takes two. */
+static bool is_sharper_than_nature(const lks_outline *outline)
+{
+    size_t shown = 0, touched = 0;
+    for (size_t way = 0; way < LKS_WAYS; way++) {
+        shown += outline->votes[way][LKS_FOR] >= 2 * outline->depth;
+        touched += outline->votes[way][LKS_FOR] > 0;
+    }
+    const size_t *all = outline->all;
+    return shown >= 3 || (all[LKS_FOR] >= all[LKS_GRADUAL] &&
+                          (shown == 2 || (touched >= 2 && 4 * all[LKS_MUTE] <= all[LKS_FOR])));
 }
 
 static bool stands_among_edges(const lks_slab *slab, const lks_suspect *suspect,
                                const lks_outline *outline, lks_kin kin)
 {
     const lks_flaw flaw = suspect->idea.flaw;
-    if (!lks_has_footprint(outline) || (kin.across_planes && flaw == LKS_SCALED))
+    if (!lks_has_footprint(outline) ||
+        (flaw == LKS_SCALED &&
+         (kin.across_planes || (outline->all[LKS_AGAINST] > 0 && !slab->mesh))))
+        return false;
+    /* Near a pole, the terminator of an equinox turns a corner. */
+    if (!suspect->is_run && !(lks_is_closed(outline) && lks_sides_of(outline) == LKS_WAYS) &&
+        (3 * outline->rows > 2 * slab->axes[0].length ||
+         3 * outline->columns > 2 * slab->axes[1].length))
         return false;
     if (lks_is_closed(outline) && lks_has_full_size(suspect, outline))
         return true;
-    size_t shown = 0;
-    for (size_t way = 0; way < LKS_WAYS; way++)
-        shown += outline->votes[way][LKS_FOR] >= 3 * outline->depth;
-    if (flaw == LKS_SCALED && shown >= 2 && outline->telling >= 12 * outline->depth &&
-        2 * outline->telling > outline->all[LKS_FOR] + outline->all[LKS_UNSURE])
-        return true;
-    return flaw != LKS_BROKEN && (flaw != LKS_STALE || kin.telling) &&
+    return flaw != LKS_BROKEN && (flaw == LKS_ZEROED || flaw == LKS_UNWRITTEN || kin.telling) &&
            lks_is_bite(slab, suspect, outline);
 }
 
@@ -141,8 +172,41 @@ static bool is_sharp_and_passing(const lks_slab *slab, const lks_suspect *suspec
     return suspect->idea.flaw == LKS_SCALED && slab->geometry == LKS_MAP &&
            slab->records.length > 1 && lks_sides_of(outline) >= 3 &&
            lks_has_full_size(suspect, outline) && lks_has_footprint(outline) &&
-           10 * outline->all[LKS_FOR] >= 9 * faces && 4 * outline->telling >= 3 * faces &&
+           lks_is_plain(outline) && outline->all[LKS_AGAINST] == 0 &&
+           4 * outline->all[LKS_FOR] >= 3 * faces && 2 * outline->telling >= faces &&
            !is_geography(slab, suspect, outline, findings);
+}
+
+/* Frozen cells of one value, or of two beside other frozen cells, may be held at limits or be
+ * classes. */
+static bool has_several_values(const lks_slab *slab, const lks_suspect *suspect,
+                               const lks_outline *outline)
+{
+    const double first = slab->values[suspect->first];
+    double second = first;
+    for (size_t row = 0; row < outline->rows; row++)
+        for (size_t column = 0; column < outline->columns; column++) {
+            const double value = slab->values[lks_cell_in(slab, suspect, row, column)];
+            if (!islessgreater(value, first))
+                continue;
+            if (outline->all[LKS_MUTE] == 0 || (islessgreater(second, first) && value != second))
+                return true;
+            second = value;
+        }
+    return false;
+}
+
+/* Whether it is so plain that only faces as plain could be its like. */
+static bool is_telling(const lks_slab *slab, const lks_suspect *suspect, const lks_outline *outline)
+{
+    if (is_mask_like(slab, suspect, outline))
+        return false;
+    if (suspect->idea.flaw == LKS_STALE)
+        return (2 * outline->telling > outline->all[LKS_FOR] ||
+                outline->telling >= LKS_LEAST_SIDE) &&
+               has_several_values(slab, suspect, outline);
+    return slab->geometry != LKS_LINE && fabs(suspect->idea.jump) < LKS_STEEPEST_LOG_FACTOR &&
+           lks_is_plain(outline);
 }
 
 static lks_habit habit_around(const lks_slab *slab, const lks_suspect *suspect, lks_kin kin)
@@ -162,19 +226,25 @@ static bool stands(const lks_slab *slab, const lks_suspect *suspect, const lks_f
     if (!lks_is_borne_out(slab, suspect, &outline))
         return false;
     const lks_flaw flaw = suspect->idea.flaw;
-    lks_kin kin = {.idea = suspect->idea,
-                   .telling = flaw == LKS_STALE && 2 * outline.telling > outline.all[LKS_FOR]};
-    kin.across_planes = slab->geometry == LKS_MAP && !kin.telling && lks_is_band(&outline);
+    lks_kin kin = {.idea = suspect->idea, .telling = is_telling(slab, suspect, &outline)};
+    kin.attached = 2 * outline.all[LKS_MUTE] > outline.all[LKS_FOR];
+    kin.across_planes = slab->geometry == LKS_MAP && !is_pattern(kin) && lks_is_band(&outline);
+    if (flaw == LKS_SCALED && kin.telling)
+        kin.strays = outline.telling / 8;
     if (flaw == LKS_BROKEN)
-        kin.idea.jump = outline.jumps / (double)outline.all[LKS_FOR];
+        kin.idea.jump = outline.jump;
     const bool doubtful = must_be_new(slab, suspect, &outline, kin);
     if (is_natural(slab, suspect, &outline, kin, findings) ||
         (doubtful && !is_new(slab, suspect, kin, findings)))
         return false;
     const lks_habit habit = habit_around(slab, suspect, kin);
-    if (doubtful || habit == LKS_SEAMLESS)
-        return habit == LKS_SEAMLESS;
-    if (habit == LKS_EDGED)
+    /* In a mesh, a ring of cells at a limit faces every way, and may be adjacent in memory. */
+    const bool ring = flaw == LKS_STALE && slab->mesh && !kin.telling;
+    if (habit == LKS_SEAMLESS || (habit == LKS_FADING && !ring && is_sharper_than_nature(&outline)))
+        return true;
+    if (doubtful)
+        return false;
+    if (habit <= LKS_EDGED)
         return stands_among_edges(slab, suspect, &outline, kin);
     return stands_in_ragged(slab, suspect, &outline) ||
            is_sharp_and_passing(slab, suspect, &outline, findings);

@@ -220,6 +220,7 @@ static void fill_column(const field_recipe *recipe, const weather *sky, made_fie
                 plain > 1e36 ? plain : plain * recipe->magnitude * (1.0 + 0.7 * (double)k);
             ((double *)made->field->data)[flat] = recipe->single ? (double)(float)value : value;
             made->sun[flat] = sun;
+            made->latitude[flat] = lat;
         }
     }
 }
@@ -238,7 +239,8 @@ made_field make_field(const field_recipe *recipe)
     lay_out(recipe, &made);
     double *angles = calloc(2 * columns, sizeof *angles);
     made.sun = calloc(lks_shape_count(&made.field->shape), sizeof *made.sun);
-    REQUIRE(angles && made.sun);
+    made.latitude = calloc(lks_shape_count(&made.field->shape), sizeof *made.latitude);
+    REQUIRE(angles && made.sun && made.latitude);
     place_columns(recipe, &random, &made, angles, angles + columns);
     for (size_t i = 0; i < columns; i++)
         fill_column(recipe, &sky, &made, i, angles[i] * M_PI / 180.0,
@@ -251,4 +253,5 @@ void free_field(made_field *made)
 {
     lks_dataset_free(&made->set);
     free(made->sun);
+    free(made->latitude);
 }

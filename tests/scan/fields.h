@@ -69,7 +69,8 @@ typedef struct {
     lks_dataset set;
     lks_field *field; /* "q", of doubles */
     size_t lengths[AXES], strides[AXES];
-    double *sun; /* the cosine of the zenith angle at each value */
+    double *latitude; /* [radian] at each value */
+    double *sun; /* the cosine of the zenith angle there; both are NULL in a field from a file */
 } made_field;
 
 made_field make_field(const field_recipe *recipe);

@@ -188,6 +188,37 @@ TEST(a_square_continent_is_geography)
     }
 }
 
+/* A model may start from a step at the tropopause, or from a tracer that ends at one latitude. */
+TEST(a_step_at_one_latitude_is_a_flaw_only_if_it_is_new)
+{
+    for (size_t i = 0; i < 4; i++) {
+        const size_t record = i / 2, zeroed = i % 2;
+        bench in = bench_of(SMOOTH, LEV_LAT_LON, 1 + record, 1, ROWS);
+        spoil(&in, record * PLANE, 3 * COLUMNS, zeroed ? 0.0 : 3.0, 0.0);
+        expect(&in, record == 0 ? NULL : zeroed ? "zeroed" : "scaled", 0);
+    }
+}
+
+TEST(a_block_is_found_among_cells_that_are_the_rows_of_a_grid)
+{
+    static const layout orders[] = {CELLS_IN_ROWS, CELLS_THEN_LEV, CELLS_UNPLACED};
+    for (size_t i = 0; i < LKS_COUNT(orders); i++) {
+        bench in = bench_of(SMOOTH, orders[i], 1, 2, ROWS);
+        for (size_t row = 9; row < 13; row++)
+            spoil_block(&in, (size_t[]){0, 1, 0, row * COLUMNS + 20}, 1, 4, 3.0, 0.0);
+        expect(&in, "scaled", 0);
+    }
+}
+
+TEST(a_block_is_found_wherever_it_lies_in_twilight)
+{
+    for (size_t i = 0; i < 2 * 30; i++) {
+        bench in = bench_of(TWILIGHT, LEV_LAT_LON, 1, 1, 32);
+        spoil_block(&in, (size_t[]){0, 0, 14, i / 2 * 2}, 4, 4, i % 2 ? 3.0 : 0.0, 0.0);
+        expect(&in, i % 2 ? "scaled" : "zeroed", 0);
+    }
+}
+
 TEST(a_large_block_stands_out_even_among_clouds)
 {
     bench in = bench_of(SMOOTH, LEV_LAT_LON, 1, 1, 48),
@@ -232,6 +263,9 @@ int main(void)
         cmocka_unit_test(a_level_or_a_record_may_be_stale_as_a_whole),
         cmocka_unit_test(what_is_prescribed_or_seldom_updated_may_stay),
         cmocka_unit_test(a_square_continent_is_geography),
+        cmocka_unit_test(a_step_at_one_latitude_is_a_flaw_only_if_it_is_new),
+        cmocka_unit_test(a_block_is_found_among_cells_that_are_the_rows_of_a_grid),
+        cmocka_unit_test(a_block_is_found_wherever_it_lies_in_twilight),
         cmocka_unit_test(a_large_block_stands_out_even_among_clouds),
         cmocka_unit_test(a_block_is_whole_wherever_the_slabs_are_cut),
         cmocka_unit_test(values_that_are_not_finite_are_located_at_any_size),

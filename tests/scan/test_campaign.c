@@ -1,5 +1,5 @@
 /* Planted faults and clean fields. Given FIRST_SEED and COUNT, it prints the tables of
- * docs/scan.md instead of testing. */
+ * docs/scan.md instead of testing; given a FILE of `longrun` too, it plants the faults in that. */
 #include "tests/scan/trial.h"
 
 #include "core/number.h"
@@ -52,22 +52,25 @@ static void print_campaign(uint64_t first, uint64_t count)
 {
     row families[FAMILIES] = {0}, layouts[LAYOUTS] = {0}, faults[FAULTS] = {0},
         places[PLACES] = {0};
-    row shapes[2] = {0}, all = {0};
+    row shapes[2] = {0}, all = {0}, caps = {0};
     size_t alarms = 0;
     for (uint64_t seed = first; seed < first + count; seed++) {
         const trial clean = clean_trial(seed), done = planted_trial(seed);
         alarms += clean.excess > 0;
         if (clean.excess > 0)
             print_trial("alarm", seed, &clean);
-        if (!is_exact(&done))
+        if (done.changed > 0 && !is_exact(&done))
             print_trial(done.found                     ? "inexact"
+                        : done.is_cap                  ? "missed cap"
                         : done.changed == done.planted ? "missed"
                                                        : "missed part",
                         seed, &done);
         row *const lines[] = {&families[done.recipe.family], &layouts[done.recipe.layout],
                               &faults[done.fault],           &places[done.place],
                               &shapes[done.is_run],          &all};
-        for (size_t i = 0; i < LKS_COUNT(lines) && done.changed > 0; i++)
+        if (done.is_cap && done.changed > 0)
+            count_in(&caps, &done);
+        for (size_t i = 0; i < LKS_COUNT(lines) && done.changed > 0 && !done.is_cap; i++)
             count_in(lines[i], &done);
     }
     printf("\n%18s %23s   %23s\n", "", "every cell changed", "some cells changed");
@@ -78,28 +81,44 @@ static void print_campaign(uint64_t first, uint64_t count)
     print_rows(place_names, places, PLACES);
     print_rows((const char *[]){"blocks", "runs"}, shapes, 2);
     print_rows((const char *[]){"all"}, &all, 1);
+    print_rows((const char *[]){"caps, left out"}, &caps, 1);
     printf("%zu alarms in %llu clean fields\n", alarms, (unsigned long long)count);
+}
+
+static void print_campaign_in(const char *path, uint64_t first, uint64_t count)
+{
+    row rows[2][FAULTS] = {0};
+    for (uint64_t seed = first; seed < first + count; seed++) {
+        const trial done = trial_in_file(path, seed);
+        if (done.changed > 0)
+            count_in(&rows[done.steep][done.fault], &done);
+    }
+    for (size_t steep = 0; steep < 2; steep++) {
+        printf("%-18s %23s   %23s\n", steep ? "steep" : "gentle", "faults   found   exact",
+               "faults   found   exact");
+        print_rows(fault_names, rows[steep], FAULTS);
+    }
 }
 
 TEST(planted_faults_are_found_and_located)
 {
     row all = {0};
-    for (uint64_t seed = 0; seed < 100; seed++) {
+    for (uint64_t seed = 0; seed < 400; seed++) {
         const trial done = planted_trial(seed);
         if (done.changed > 0)
             count_in(&all, &done);
-        if (!done.is_run && done.changed == done.planted && !is_exact(&done))
-            FAIL("the block of seed %llu was not located", (unsigned long long)seed);
+        if (done.changed == done.planted && (done.is_run ? done.found == 0 : !is_exact(&done)))
+            FAIL("the fault of seed %llu was not located", (unsigned long long)seed);
     }
-    assert_true(all.whole.trials >= 70 && all.partial.trials >= 10);
-    assert_true(100 * all.whole.exact >= 95 * all.whole.trials);
-    assert_true(100 * all.partial.found >= 70 * all.partial.trials);
+    assert_true(all.whole.trials >= 300 && all.partial.trials >= 40);
+    assert_true(100 * all.whole.exact >= 99 * all.whole.trials);
+    assert_true(100 * all.partial.found >= 80 * all.partial.trials);
 }
 
 TEST(clean_fields_raise_nothing)
 {
     bool tried[FAMILIES] = {false};
-    for (uint64_t seed = 0; seed < 100 || memchr(tried, false, sizeof tried); seed++) {
+    for (uint64_t seed = 0; seed < 300 || memchr(tried, false, sizeof tried); seed++) {
         const trial done = clean_trial(seed);
         tried[done.recipe.family] = true;
         if (done.excess > 0)
@@ -111,8 +130,12 @@ TEST(clean_fields_raise_nothing)
 int main(int argc, char **argv)
 {
     uint64_t first = 0, count = 0;
-    if (argc == 3 && lks_parse_count(argv[1], &first) && lks_parse_count(argv[2], &count)) {
-        print_campaign(first, count);
+    if ((argc == 3 || argc == 4) && lks_parse_count(argv[1], &first) &&
+        lks_parse_count(argv[2], &count)) {
+        if (argc == 4)
+            print_campaign_in(argv[3], first, count);
+        else
+            print_campaign(first, count);
         return 0;
     }
     const struct CMUnitTest tests[] = {

@@ -1,5 +1,6 @@
 #include "tests/scan/trial.h"
 
+#include "compare/source.h"
 #include "core/netcdf_write.h"
 #include "core/sizes.h"
 #include "tests/support/support.h"
@@ -43,7 +44,7 @@ static void draw_centre(lks_random *random, const made_field *made, const trial 
     do {
         for (size_t a = 0; a < AXES; a++)
             index[a] = lks_random_below(random, made->lengths[a]);
-    } while ((plan->fault == STALE && index[TIME] == 0) ||
+    } while (((plan->fault == STALE || !made->sun) && index[TIME] == 0) ||
              (plan->place == AT_TERMINATOR && fabs(made->sun[flat_at(made, index)]) > 0.05));
     const size_t axis = plan->place == AT_POLE && made->lengths[LAT] > 1 ? LAT : LON;
     if (plan->place == AT_POLE || plan->place == AT_EDGE)
@@ -59,7 +60,7 @@ static void choose_cells(lks_random *random, const made_field *made, const trial
                          bool *chosen)
 {
     size_t centre[AXES], at[AXES];
-    const bool least = lks_random_below(random, 2);
+    const bool least = lks_random_below(random, 2) || !made->sun;
     draw_centre(random, made, plan, centre);
     if (plan->is_run) {
         /* Where time varies slowest, a run stays within its record. */
@@ -140,14 +141,52 @@ static lks_check *scan_made(made_field *made, const field_recipe *recipe)
     return result;
 }
 
-static void carry_out(lks_random *random, trial *plan, bool planted)
+static bool is_steep(const made_field *made, const bool *chosen)
 {
-    made_field made = make_field(&plan->recipe);
+    const double *values = made->field->data;
+    for (size_t i = 0; i < lks_shape_count(&made->field->shape); i++)
+        for (size_t axis = LAT; axis <= LON && chosen[i]; axis++) {
+            const size_t stride = made->strides[axis], at = i / stride % made->lengths[axis];
+            for (size_t k = at - lks_smaller(at, 2); k < at + 2 && k + 1 < made->lengths[axis];
+                 k++) {
+                const double *own = &values[i + (k - at) * stride];
+                if (fmax(own[0], own[stride]) > 1.5 * fmin(own[0], own[stride]))
+                    return true;
+            }
+        }
+    return false;
+}
+
+/* Whether the first record is touched, and each touched level just beyond one latitude. */
+static bool is_cap(const made_field *made, const bool *chosen)
+{
+    bool in_first = false;
+    for (size_t plane = 0; plane < made->lengths[TIME] * made->lengths[LEV]; plane++) {
+        double low[2] = {HUGE_VAL, HUGE_VAL}, high[2] = {-HUGE_VAL, -HUGE_VAL}; /* sound, chosen */
+        size_t at[AXES] = {plane / made->lengths[LEV], plane % made->lengths[LEV]};
+        for (at[LAT] = 0; at[LAT] < made->lengths[LAT]; at[LAT]++)
+            for (at[LON] = 0; at[LON] < made->lengths[LON]; at[LON]++) {
+                const size_t i = flat_at(made, at);
+                low[chosen[i]] = fmin(low[chosen[i]], made->latitude[i]);
+                high[chosen[i]] = fmax(high[chosen[i]], made->latitude[i]);
+            }
+        if (low[1] <= high[0] && high[1] >= low[0])
+            return false;
+        in_first |= at[TIME] == 0 && isfinite(low[1]);
+    }
+    return in_first;
+}
+
+/* Frees the field. */
+static void carry_out(lks_random *random, made_field made, trial *plan, bool planted)
+{
     const size_t count = lks_shape_count(&made.field->shape);
     bool *chosen = calloc(2 * count, 1), *changed = chosen + count;
     REQUIRE(chosen);
     if (planted) {
         choose_cells(random, &made, plan, chosen);
+        plan->steep = !made.sun && is_steep(&made, chosen);
+        plan->is_cap = made.sun && is_cap(&made, chosen);
         plant(&made, plan, chosen, changed);
     }
     lks_check *result = scan_made(&made, &plan->recipe);
@@ -177,7 +216,7 @@ trial planted_trial(uint64_t seed)
         plan.recipe.lengths[TIME] = lks_larger(plan.recipe.lengths[TIME], 2);
         plan.is_run &= plan.recipe.layout != TIME_LAST; /* it would span records */
     }
-    carry_out(&random, &plan, true);
+    carry_out(&random, make_field(&plan.recipe), &plan, true);
     return plan;
 }
 
@@ -185,6 +224,40 @@ trial clean_trial(uint64_t seed)
 {
     lks_random random = {~seed};
     trial plan = {.recipe = draw_recipe(&random, FAMILIES)};
-    carry_out(&random, &plan, false);
+    carry_out(&random, make_field(&plan.recipe), &plan, false);
+    return plan;
+}
+
+static made_field read_field(const char *path, lks_random *random, trial *plan)
+{
+    lks_source source;
+    assert_ok(lks_source_open(path, &source, ERR));
+    const lks_variable *variable = NULL;
+    for (size_t i = 0, seen = 0; i < source.count; i++) {
+        const lks_variable *own = &source.variables[i];
+        if (own->shape.rank == AXES && own->storage == LKS_AS_DOUBLE &&
+            strcmp(own->units, "mol mol-1") == 0 && lks_random_below(random, ++seen) == 0)
+            variable = own;
+    }
+    REQUIRE(variable && variable->shape.dims[TIME].length > 1);
+    made_field made = {0};
+    for (size_t a = AXES, stride = 1; a-- > 0; stride *= made.lengths[a]) {
+        made.lengths[a] = plan->recipe.lengths[a] = variable->shape.dims[a].length;
+        made.strides[a] = stride;
+    }
+    assert_ok(lks_dataset_add(&made.set, "q", "", LKS_F64, &variable->shape, &made.field, ERR));
+    assert_ok(source.read(&source, variable, (size_t[LKS_MAX_RANK]){0}, made.lengths,
+                          made.field->data, NULL, ERR));
+    lks_source_close(&source);
+    return made;
+}
+
+trial trial_in_file(const char *path, uint64_t seed)
+{
+    lks_random random = {seed};
+    trial plan = {.recipe = {.layout = LEV_LAT_LON}, .place = ANYWHERE};
+    plan.fault = (fault)lks_random_below(&random, FAULTS);
+    plan.is_run = lks_random_below(&random, 2);
+    carry_out(&random, read_field(path, &random, &plan), &plan, true);
     return plan;
 }

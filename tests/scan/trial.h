@@ -12,9 +12,12 @@ extern const char *const fault_names[FAULTS], *const place_names[PLACES];
 
 typedef struct {
     field_recipe recipe;
+
     fault fault;
     place place;
     bool is_run;
+    bool is_cap; /* a step at one latitude with no record before it, as nature makes too */
+    bool steep;  /* in a file: two neighbours within two cells of the fault differed by half */
     size_t planted, changed; /* cells; a zero at night stays as it was */
     size_t found;            /* of the changed cells */
     size_t excess;           /* cells reported that were not planted */
@@ -22,6 +25,8 @@ typedef struct {
 
 trial planted_trial(uint64_t seed);
 trial clean_trial(uint64_t seed);
+/* A fault of the least size in a model's file, in one of its variables on (time, lev, lat, lon). */
+trial trial_in_file(const char *path, uint64_t seed);
 
 /* For each value of a variable, whether its check's `where` holds it. The caller frees this. */
 bool *reported_cells(const lks_check *result, const char *name, const lks_shape *shape);
