@@ -2,7 +2,7 @@
 
 #include "compare/scan/jump.h"
 
-static lks_vote plain_vote(lks_opinion opinion)
+static inline lks_vote plain_vote(lks_opinion opinion)
 {
     static const double weights[LKS_OPINIONS] = {[LKS_MUTE] = -0.01,
                                                  [LKS_UNSURE] = -0.1,
@@ -19,7 +19,8 @@ static double scale_of(double jump)
 }
 
 /* Most faces are plainly too level for a jump of this size. */
-static bool is_level(const lks_slab *slab, lks_site inner, lks_site outer, size_t way, double jump)
+static inline bool is_level(const lks_slab *slab, lks_site inner, lks_site outer, size_t way,
+                            double jump)
 {
     const double own = slab->values[outer.cell];
     const double slack = 0.5 * jump * fabs(own) - fabs(slab->values[inner.cell] - own);
@@ -27,8 +28,8 @@ static bool is_level(const lks_slab *slab, lks_site inner, lks_site outer, size_
            fabs(slab->values[outer.cell] - own) < slack;
 }
 
-static const lks_jump *jump_between(const lks_slab *slab, lks_site inner, lks_site outer,
-                                    size_t way)
+static inline const lks_jump *jump_between(const lks_slab *slab, lks_site inner, lks_site outer,
+                                           size_t way)
 {
     const size_t face = inner.cell * LKS_WAYS + way + 1;
     lks_remembered_jump *known = &slab->jumps[face % (LKS_REMEMBERED_JUMPS - 1)];
@@ -48,8 +49,7 @@ double lks_jump_at(const lks_slab *slab, lks_site inner, size_t way)
         return (double)NAN;
     const lks_jump *jump = jump_between(slab, inner, outer, way);
     const lks_estimate own = lks_surest(jump);
-    const double scale = scale_of(own.value),
-                 without = lks_least((double)jump->kink, lks_misfit(jump, 0.0).error);
+    const double scale = scale_of(own.value), without = lks_least((double)jump->kink, jump->smooth);
     return own.error < 0.35 * scale && without > 0.5 * scale ? own.value : (double)NAN;
 }
 
@@ -66,7 +66,7 @@ static lks_vote vote_on_factor(const lks_slab *slab, double wanted, lks_site inn
     const lks_jump *jump = jump_between(slab, inner, outer, way);
     const lks_estimate fit = lks_misfit(jump, wanted);
     const double with = lks_least(fit.error / scale, 1.0);
-    const double smooth = lks_least(lks_misfit(jump, 0.0).error / scale, 1.0);
+    const double smooth = lks_least(jump->smooth / scale, 1.0);
     /* A kink can excuse a face, but it cannot show that there is no factor. */
     const double without = lks_least(smooth, lks_most((double)jump->kink / scale, with));
     const double lean = without - with, error = 0.02 + fit.error - fabs(fit.value - wanted);
@@ -222,11 +222,12 @@ static lks_vote vote_between(const lks_slab *slab, lks_idea idea, lks_site inner
 lks_vote lks_vote_on(const lks_slab *slab, lks_idea idea, lks_site inner, size_t way)
 {
     lks_site outer = inner;
-    if (lks_step(slab, &outer, way))
-        return vote_between(slab, idea, inner, outer, way);
-    if (!lks_step_round(slab, &outer, way))
+    const bool within = lks_step(slab, &outer, way);
+    if (!within && !lks_step_round(slab, &outer, way))
         return plain_vote(LKS_NO_FACE);
-    /* The date line cannot speak against a box, which may go on beyond it. */
     const lks_vote vote = vote_between(slab, idea, inner, outer, way);
-    return vote.opinion == LKS_AGAINST || vote.opinion == LKS_UNSURE ? plain_vote(LKS_MUTE) : vote;
+    /* The date line cannot speak against a box, which may go on beyond it. */
+    return !within && (vote.opinion == LKS_AGAINST || vote.opinion == LKS_UNSURE)
+               ? plain_vote(LKS_MUTE)
+               : vote;
 }

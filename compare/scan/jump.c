@@ -124,6 +124,7 @@ lks_jump lks_measure_jump(const double inner[LKS_RAY], const double outer[LKS_RA
     set_measure(&jump, FROM_INSIDE, log_ratio(outward.value, outer[0]), outward.error);
     if (!(inward.error < GOOD_ENOUGH || outward.error < GOOD_ENOUGH))
         add_interpolations(&jump, inner, outer);
+    jump.smooth = lks_misfit(&jump, 0.0).error;
     return jump;
 }
 

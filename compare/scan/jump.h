@@ -17,6 +17,7 @@ lks_estimate lks_extrapolate(const double v[LKS_RAY]);
 /* Several measures of the logarithm of the factor, since a kink or another edge spoils each. */
 typedef struct {
     float values[4], errors[4]; /* the error is infinite if there is no such measure */
+    double smooth;              /* the misfit of no jump */
     float kink;                 /* the misfit of two straight sides that meet, with no jump */
 } lks_jump;
 

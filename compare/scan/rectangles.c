@@ -17,7 +17,7 @@ typedef struct {
     double weaker_flank; /* that of the best left or right one, whichever is less */
 } growth;
 
-static lks_site in_row(const growth *box, size_t column)
+static inline lks_site in_row(const growth *box, size_t column)
 {
     lks_site site = box->row;
     site.cell += (column - site.at[box->axis]) * box->slab->axes[box->axis].stride;

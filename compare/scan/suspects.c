@@ -198,7 +198,7 @@ static void seek_run_of_cells(search *in, lks_flaw flaw, size_t cell)
         const bool forward = beyond(slab, cell, way) < cell;
         lks_idea ideas[2];
         if (tried[forward] ||
-            (flaw != LKS_SCALED &&
+            ((flaw != LKS_SCALED || !slab->mesh) &&
              continues(slab, flaw, cell, forward ? cell - 1 : cell + 1, way)) ||
             ideas_for(slab, flaw, (stretch){cell, 1, 1, 1U << way}, ideas) == 0 ||
             was_tried(in, ideas[0], cell))
