@@ -157,6 +157,10 @@ static lks_status allocate_opencl(lks_device *device, size_t bytes, void **buffe
 {
     const opencl *cl = device->state;
     int result = 0;
+    /* NVIDIA's driver grants any size, and fails only when the buffer is used. */
+    if (bytes > device->limits.buffer_bytes)
+        return lks_fail(err, LKS_ENOMEM, "opencl: allocating: %zu bytes pass the device's %zu",
+                        bytes, device->limits.buffer_bytes);
     *buffer = cl->api.create_buffer(cl->context, CL_MEM_READ_WRITE, bytes, NULL, &result);
     return check(result, "allocating", err);
 }
