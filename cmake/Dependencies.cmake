@@ -1,6 +1,7 @@
 # System libraries. CUDA and OpenCL are absent on purpose: they are loaded at run time.
 find_package(PkgConfig REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(Threads REQUIRED)
 pkg_check_modules(LKS_XXHASH REQUIRED libxxhash)
 if(LOCKSTEP_SOLVER_ONLY)
   return()
@@ -16,7 +17,6 @@ function(lks_require name module)
   endif()
 endfunction()
 
-find_package(Threads REQUIRED)
 lks_require(NETCDF netcdf)
 lks_require(JANSSON jansson)
 lks_require(YAML yaml-0.1)

@@ -8,7 +8,7 @@
 #ifndef LKS_RUNNER_GUARD_GUARD_H
 #define LKS_RUNNER_GUARD_GUARD_H
 
-#include "runner/guard/marks.h"
+#include "runner/guard/inspection.h"
 #include "runner/guard/witness.h"
 
 /* Start from `lks_guard guard = {0}`, and keep it for all calls on one device. */
@@ -16,11 +16,12 @@ typedef struct {
     lks_device *device;
     lks_witness *witness;
     lks_mark_history history;
+    lks_kept_memory kept;
     /* Of the latest call: */
     uint64_t step;
     lks_detectors detectors;
-    double drift_limit;
     lks_layout layout;
+    lks_inspector *inspector;
     lks_marks marks;
     uint32_t *sums;
     lks_detectors *flags; /* for each cell, those that name it */
@@ -41,7 +42,7 @@ typedef struct {
 lks_status lks_guard_begin(lks_guard *guard, const lks_guarded_call *call, lks_error *err);
 
 /* `port` says how the port's call ended. A failure of the device is a finding, and is added to
- * *port if the port did not notice it. Fails if the port refused its input, or memory runs out. */
+ * *port if the port did not notice it. Fails if the port refused its input. */
 lks_status lks_guard_end(lks_guard *guard, lks_error *port, lks_findings *findings, lks_error *err);
 
 void lks_guard_close(lks_guard *guard); /* before the device */

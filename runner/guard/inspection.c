@@ -4,12 +4,15 @@
 
 #include "compare/vector_code.h"
 #include "core/sizes.h"
+#include "runner/guard/ahead.h"
 
 #include <float.h>
 #include <omp.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { LINE_BYTES = 64, TILE_BYTES = 4 << 10, BALANCE_BYTES = 512 << 10, SHARED_BYTES = 1 << 20 };
+enum { MOST_KEPT_BYTES = 256 << 20 };
 
 /* An output's part in a budget. */
 typedef struct term {
@@ -19,27 +22,31 @@ typedef struct term {
 } term;
 
 typedef struct {
-    lks_inspection given;
-    const term **terms; /* by output */
-    double *floors;     /* by budget; NaN for one that is not tested */
-    size_t budgets, tile_cells;
-    lks_detectors *flags;
-} inspector;
-
-typedef struct {
-    const inspector *all;
+    const lks_inspector *all;
     size_t first, count;
     uint32_t *sums;         /* [direction][cell] */
     double *change, *size;  /* [budget][cell] */
     lks_findings *findings; /* NULL unless causes are wanted */
 } tile;
 
+struct lks_inspector {
+    lks_inspection given;
+    const term **terms; /* by output */
+    double *floors;     /* by budget; NaN for one that is not tested */
+    size_t budgets, tile_cells, threads;
+    tile *tiles; /* by thread */
+    /* What was taken ahead from the inputs of the first tiles. */
+    lks_ahead ahead;
+    uint32_t *input_sums;              /* [cell], as if every input were copied once */
+    double *input_change, *input_size; /* [tile][budget][cell] */
+};
+
 /* Whether the caller is to give the cause. */
 static bool flag(const tile *t, lks_detector detector, size_t cell)
 {
     if (!(t->all->given.detectors & LKS_DETECTOR(detector)))
         return false;
-    t->all->flags[cell] |= LKS_DETECTOR(detector);
+    t->all->given.flags[cell] |= LKS_DETECTOR(detector);
     return t->findings != NULL;
 }
 
@@ -54,6 +61,37 @@ static void digest_field(const tile *t, const lks_cell_field *field)
                              lks_digest_key(t->all->given.layout, field, span->row),
                              t->sums + field->is_output * t->count + (from - t->first));
     }
+}
+
+static void digest_all_rows(const tile *t, const lks_cell_field *field)
+{
+    for (size_t row = 0; row < field->rows; row++)
+        lks_digest_cells(lks_cell_bytes(field, row, t->first), t->count, field->width,
+                         lks_digest_key(t->all->given.layout, field, row), t->sums);
+}
+
+static bool was_copied_once(const lks_cell_field *field)
+{
+    bool once = field->moved_count == field->rows;
+    for (size_t row = 0; once && row < field->rows; row++)
+        once = field->moved[row].row == row && field->moved[row].count == field->cells;
+    return once;
+}
+
+static void negate_sums(const tile *t)
+{
+    for (size_t i = 0; i < t->count; i++)
+        t->sums[i] = 0u - t->sums[i];
+}
+
+/* Replaces a field's part in the sums that were taken ahead by that of the copies that were made.
+ */
+static void digest_again(const tile *t, const lks_cell_field *field)
+{
+    negate_sums(t);
+    digest_all_rows(t, field);
+    negate_sums(t);
+    digest_field(t, field);
 }
 
 static void compare_sums(const tile *t)
@@ -150,7 +188,9 @@ static void check_values(const tile *t, const lks_cell_field *field)
     for (size_t row = 0; row < field->rows; row++) {
         const void *after = lks_cell_bytes(field, row, t->first);
         const void *before = field->before ? lks_cell_bytes(field->before, row, t->first) : NULL;
-        if ((type == LKS_F64 && all_in_range(field->spec, before, after, count)) ||
+        /* The input only ever widens the range, so it is seldom read. */
+        if ((type == LKS_F64 && (all_in_range(field->spec, NULL, after, count) ||
+                                 all_in_range(field->spec, before, after, count))) ||
             (type == LKS_I32 && all_counts(field->spec, after, count)))
             continue;
         size_t offset = (size_t)((const char *)after - field->data);
@@ -160,17 +200,23 @@ static void check_values(const tile *t, const lks_cell_field *field)
     }
 }
 
-/* As in runner/budgets.c. `before` may be NULL. */
-LKS_VECTOR_CODE static void add_term(double weight, const double *before, const double *after,
-                                     size_t count, double *change, double *size)
+/* A budget's size is the mean of its terms' magnitudes before and after. */
+LKS_VECTOR_CODE static void add_term(double weight, const double *values, size_t count,
+                                     double *change, double *size)
 {
-    const double *start = before ? before : after, start_weight = before ? weight : 0.0;
 #pragma omp simd
     for (size_t i = 0; i < count; i++) {
-        const double old = start_weight * start[i], now = weight * after[i];
-        change[i] += now - old;
-        size[i] += fabs(old) > fabs(now) ? fabs(old) : fabs(now);
+        change[i] += weight * values[i];
+        size[i] += 0.5 * fabs(weight * values[i]);
     }
+}
+
+static void add_terms(const tile *t, const term *in, const lks_cell_field *field)
+{
+    for (; in; in = in->next)
+        add_term(field->is_output ? in->weight : -in->weight,
+                 (void *)lks_cell_bytes(field, 0, t->first), t->count,
+                 t->change + in->budget * t->count, t->size + in->budget * t->count);
 }
 
 static void check_budget(const tile *t, size_t budget)
@@ -178,38 +224,77 @@ static void check_budget(const tile *t, size_t budget)
     const double *change = t->change + budget * t->count, *size = t->size + budget * t->count;
     const double floor = t->all->floors[budget], limit = t->all->given.drift_limit;
     for (size_t i = 0; i < t->count && !isnan(floor); i++) {
-        const double scale = size[i] > floor ? size[i] : floor;
-        if (fabs(change[i]) > limit * scale && flag(t, LKS_BY_CONSERVATION, t->first + i))
+        const double drift = fabs(change[i]), scale = size[i] > floor ? size[i] : floor;
+        if (drift > limit * scale && flag(t, LKS_BY_CONSERVATION, t->first + i))
             lks_findings_raise(t->findings, LKS_BY_CONSERVATION, "%s changes by %.2g of its total",
                                t->all->given.layout->declaration->budgets[budget].name,
-                               fabs(change[i]) / scale);
+                               drift / scale);
     }
 }
 
-static void inspect_tile(const tile *t)
+static void take_inputs(const tile *t, void (*digest)(const tile *, const lks_cell_field *))
 {
-    const inspector *all = t->all;
+    const lks_layout *layout = t->all->given.layout;
+    const size_t inputs = layout->declaration->input_count;
+    const size_t outputs = layout->declaration->output_count;
+    memset(t->sums, 0, t->count * sizeof *t->sums);
+    memset(t->change, 0, t->all->budgets * t->count * sizeof(double));
+    memset(t->size, 0, t->all->budgets * t->count * sizeof(double));
+    for (size_t n = 0; n < lks_larger(inputs, outputs); n++) {
+        if (n < inputs && !layout->fields[n].is_table)
+            digest(t, &layout->fields[n]);
+        /* An output may advance any input, but mostly the one of its own number. */
+        if (n < outputs && layout->outputs[n].before)
+            add_terms(t, t->all->terms[n], layout->outputs[n].before);
+    }
+}
+
+static tile placed(tile t, size_t number)
+{
+    t.first = number * t.all->tile_cells;
+    t.count = lks_smaller(t.all->tile_cells, t.all->given.layout->cells - t.first);
+    return t;
+}
+
+static void take_ahead(void *context, size_t number)
+{
+    const lks_inspector *all = context;
+    tile t = placed((tile){.all = all}, number);
+    t.sums = all->input_sums + t.first;
+    t.change = all->input_change + all->budgets * t.first;
+    t.size = all->input_size + all->budgets * t.first;
+    take_inputs(&t, digest_all_rows);
+}
+
+static void recall_inputs(const tile *t)
+{
+    const lks_inspector *all = t->all;
     const lks_layout *layout = all->given.layout;
-    memset(t->sums, 0, 2 * t->count * sizeof *t->sums);
-    memset(t->change, 0, all->budgets * t->count * sizeof(double));
-    memset(t->size, 0, all->budgets * t->count * sizeof(double));
+    memcpy(t->sums, all->input_sums + t->first, t->count * sizeof *t->sums);
+    const size_t start = all->budgets * t->first, bytes = all->budgets * t->count * sizeof(double);
+    memcpy(t->change, all->input_change + start, bytes);
+    memcpy(t->size, all->input_size + start, bytes);
+    for (const lks_cell_field *field = layout->fields; field < layout->outputs; field++)
+        if (!field->is_table && !was_copied_once(field))
+            digest_again(t, field);
+}
+
+static void inspect_tile(const tile *t, bool was_taken_ahead)
+{
+    const lks_inspector *all = t->all;
+    const lks_layout *layout = all->given.layout;
+    memset(t->sums + t->count, 0, t->count * sizeof *t->sums);
+    if (was_taken_ahead)
+        recall_inputs(t);
+    else
+        take_inputs(t, digest_field);
     for (size_t o = 0; o < layout->declaration->output_count; o++) {
         const lks_cell_field *field = &layout->outputs[o];
-        /* The output may be beside any input, but mostly the one of its own number. */
-        if (o < layout->declaration->input_count && !layout->fields[o].is_table)
-            digest_field(t, &layout->fields[o]);
         digest_field(t, field);
         if (all->given.detectors & LKS_VALUE_DETECTORS)
             check_values(t, field);
-        for (const term *in = all->terms[o]; in; in = in->next)
-            add_term(in->weight,
-                     field->before ? (void *)lks_cell_bytes(field->before, 0, t->first) : NULL,
-                     (void *)lks_cell_bytes(field, 0, t->first), t->count,
-                     t->change + in->budget * t->count, t->size + in->budget * t->count);
+        add_terms(t, all->terms[o], field);
     }
-    for (size_t i = layout->declaration->output_count; i < layout->declaration->input_count; i++)
-        if (!layout->fields[i].is_table)
-            digest_field(t, &layout->fields[i]);
     for (size_t budget = 0; budget < all->budgets; budget++)
         check_budget(t, budget);
     if (all->given.sums) {
@@ -230,7 +315,7 @@ static void check_tables(const lks_inspection *given, lks_findings *findings)
                            "a table that all cells share was damaged on its way to the device");
 }
 
-static lks_status index_terms(inspector *all, lks_arena *arena, lks_error *err)
+static lks_status index_terms(lks_inspector *all, lks_arena *arena, lks_error *err)
 {
     const lks_layout *layout = all->given.layout;
     const lks_declaration *declared = layout->declaration;
@@ -260,8 +345,8 @@ static lks_status index_terms(inspector *all, lks_arena *arena, lks_error *err)
     return LKS_OK;
 }
 
-/* Returns the number of threads. */
-static size_t divide_cells(inspector *all)
+/* Returns whether there is enough to do for more than one thread. */
+static bool divide_cells(lks_inspector *all)
 {
     const lks_layout *layout = all->given.layout;
     size_t widest = sizeof(double), bytes = 0;
@@ -270,11 +355,11 @@ static size_t divide_cells(inspector *all)
         widest = lks_larger(widest, field->is_table ? 0 : field->width);
         bytes += field->rows * field->cells * field->width;
     }
-    const size_t threads = bytes > SHARED_BYTES ? (size_t)omp_get_max_threads() : 1;
+    const size_t threads = all->threads = bytes > SHARED_BYTES ? (size_t)omp_get_max_threads() : 1;
     const size_t balanced = BALANCE_BYTES / (2 * sizeof(double) * lks_larger(all->budgets, 1));
     all->tile_cells = lks_larger(1, lks_smaller(lks_smaller(TILE_BYTES / widest, balanced),
                                                 lks_divide_up(layout->cells, threads)));
-    return threads;
+    return bytes > SHARED_BYTES;
 }
 
 /* Goes again over the first cell that each detector names. */
@@ -284,9 +369,9 @@ static void explain(tile t, lks_findings *findings)
     t.findings = findings;
     lks_detectors explained = 0;
     for (t.first = 0; t.first < t.all->given.layout->cells; t.first++)
-        if (t.all->flags[t.first] & ~explained) {
-            inspect_tile(&t);
-            explained |= t.all->flags[t.first];
+        if (t.all->given.flags[t.first] & ~explained) {
+            inspect_tile(&t, false);
+            explained |= t.all->given.flags[t.first];
         }
     /* Whatever the second look saw, nothing that was flagged may go unreported. */
     for (lks_detector detector = 0; detector < LKS_DETECTOR_COUNT; detector++)
@@ -301,41 +386,68 @@ static void *on_a_line(lks_arena *arena, size_t bytes)
     return memory ? memory + (LINE_BYTES - (uintptr_t)memory % LINE_BYTES) : NULL;
 }
 
-static lks_status inspect(inspector *all, lks_arena *arena, lks_findings *findings, lks_error *err)
+static lks_status make_tiles(lks_inspector *all, lks_arena *arena, lks_error *err)
 {
-    LKS_TRY(index_terms(all, arena, err));
-    const size_t cells = all->given.layout->cells, threads = divide_cells(all);
     const size_t length = all->tile_cells, balances = all->budgets * length;
-    tile *tiles = LKS_NEW(arena, tile, threads);
-    uint32_t *sums = on_a_line(arena, threads * 2 * length * sizeof *sums);
-    double *work = on_a_line(arena, threads * 2 * balances * sizeof *work);
-    if (!tiles || !sums || !work)
+    uint32_t *sums = on_a_line(arena, all->threads * 2 * length * sizeof *sums);
+    double *work = on_a_line(arena, all->threads * 2 * balances * sizeof *work);
+    all->tiles = LKS_NEW(arena, tile, all->threads);
+    if (!all->tiles || !sums || !work)
         return lks_no_memory(err);
-    for (size_t i = 0; i < threads; i++)
-        tiles[i] = (tile){.all = all,
-                          .sums = sums + 2 * i * length,
-                          .change = work + 2 * i * balances,
-                          .size = work + (2 * i + 1) * balances};
-#pragma omp parallel for schedule(dynamic) num_threads((int)threads)
-    for (size_t first = 0; first < cells; first += length) {
-        tile own = tiles[omp_get_thread_num()];
-        own.first = first;
-        own.count = lks_smaller(length, cells - first);
-        inspect_tile(&own);
-    }
-    explain(tiles[0], findings);
-    if (all->given.sums)
-        check_tables(&all->given, findings);
+    for (size_t i = 0; i < all->threads; i++)
+        all->tiles[i] = (tile){.all = all,
+                               .sums = sums + 2 * i * length,
+                               .change = work + 2 * i * balances,
+                               .size = work + (2 * i + 1) * balances};
     return LKS_OK;
 }
 
-lks_status lks_inspect(const lks_inspection *inspection, lks_detectors *flags,
-                       lks_findings *findings, lks_error *err)
+/* Without the memory, the inputs wait until after the call. */
+static void start_ahead(lks_inspector *all, lks_kept_memory *kept)
 {
-    inspector all = {.given = *inspection};
-    all.flags = flags;
-    lks_arena arena = {0};
-    const lks_status status = inspect(&all, &arena, findings, err);
-    lks_arena_free(&arena);
-    return status;
+    const size_t cells = all->given.layout->cells, balances = all->budgets * cells;
+    const size_t bytes = 2 * balances * sizeof(double) + cells * sizeof(uint32_t);
+    if (bytes > kept->bytes && bytes <= MOST_KEPT_BYTES) {
+        free(kept->data);
+        kept->data = malloc(bytes);
+        kept->bytes = kept->data ? bytes : 0;
+    }
+    if (bytes > kept->bytes)
+        return;
+    all->input_change = kept->data;
+    all->input_size = all->input_change + balances;
+    all->input_sums = (void *)(all->input_size + balances);
+    lks_ahead_start(&all->ahead);
+}
+
+lks_status lks_inspection_begin(const lks_inspection *inspection, lks_arena *arena,
+                                lks_inspector **out, lks_error *err)
+{
+    const size_t cells = inspection->layout->cells;
+    lks_inspector *all = *out = LKS_NEW(arena, lks_inspector, 1);
+    if (!all)
+        return lks_no_memory(err);
+    all->given = *inspection;
+    LKS_TRY(index_terms(all, arena, err));
+    const bool is_large = divide_cells(all);
+    LKS_TRY(make_tiles(all, arena, err));
+    all->ahead.work = take_ahead;
+    all->ahead.context = all;
+    all->ahead.tasks = lks_divide_up(cells, all->tile_cells);
+    if (is_large && inspection->kept)
+        start_ahead(all, inspection->kept);
+    return LKS_OK;
+}
+
+void lks_inspect(lks_inspector *inspector, lks_findings *findings)
+{
+    const size_t taken_ahead = lks_ahead_stop(&inspector->ahead);
+#pragma omp parallel for schedule(dynamic) num_threads((int)inspector->threads)
+    for (size_t number = 0; number < inspector->ahead.tasks; number++) {
+        const tile own = placed(inspector->tiles[omp_get_thread_num()], number);
+        inspect_tile(&own, number < taken_ahead);
+    }
+    explain(inspector->tiles[0], findings);
+    if (inspector->given.sums)
+        check_tables(&inspector->given, findings);
 }

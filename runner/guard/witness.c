@@ -170,18 +170,12 @@ static lks_cell_field *field_at(const lks_layout *layout, bool output, const voi
     return NULL;
 }
 
-/* What is no input on its way up, or no output on its way down, is the driver's own affair. A
- * copy that failed is noted too, for a driver that goes on regardless. */
-static lks_status note(lks_witness *witness, bool output, void *buffer, size_t offset,
-                       const void *data, size_t bytes, lks_error *err)
+static lks_status note_part(lks_witness *witness, lks_cell_field *field, void *buffer,
+                            size_t offset, size_t start, size_t bytes, lks_error *err)
 {
     lks_layout *layout = witness->layout;
-    lks_cell_field *field = field_at(layout, output, data);
-    if (!field || bytes == 0)
-        return LKS_OK;
-    const size_t width = field->width, start = (size_t)((const char *)data - field->data);
-    if (start % width != 0 || bytes % width != 0 || offset % sizeof(uint32_t) != 0 ||
-        start + bytes > field->rows * field->cells * width)
+    const size_t width = field->width;
+    if (start % width != 0 || bytes % width != 0 || offset % sizeof(uint32_t) != 0)
         return lks_fail(err, LKS_EDEVICE, "a copy of %s does not hold whole cells",
                         field->spec->name);
     for (size_t at = start / width, end = (start + bytes) / width; at < end;) {
@@ -198,6 +192,24 @@ static lks_status note(lks_witness *witness, bool output, void *buffer, size_t o
                              .cells = span.count,
                              .key = lks_digest_key(layout, field, span.row)};
         at += span.count;
+    }
+    return LKS_OK;
+}
+
+/* What is no input on its way up, or no output on its way down, is the driver's own affair. A
+ * copy may span adjacent fields. One that failed is noted too, for a driver that goes on. */
+static lks_status note(lks_witness *witness, bool output, void *buffer, size_t offset,
+                       const char *data, size_t bytes, lks_error *err)
+{
+    for (size_t done = 0; done < bytes;) {
+        lks_cell_field *field = field_at(witness->layout, output, data + done);
+        if (!field)
+            return done == 0 ? LKS_OK : lks_fail(err, LKS_EDEVICE, "a copy runs past its field");
+        const size_t start = (size_t)(data + done - field->data);
+        const size_t part =
+            lks_smaller(bytes - done, field->rows * field->cells * field->width - start);
+        LKS_TRY(note_part(witness, field, buffer, offset + done, start, part, err));
+        done += part;
     }
     return LKS_OK;
 }

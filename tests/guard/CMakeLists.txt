@@ -1,4 +1,5 @@
 lks_test(core LABELS memcheck USES lks_guard)
+lks_test(inspection LABELS memcheck USES lks_guard)
 lks_test(runner USES lks_test_chemistry)
 lks_test(command LABELS slow USES lks_test_chemistry)
 

@@ -131,9 +131,9 @@ TEST(a_cell_that_comes_back_unchanged_is_told_by_its_mark_alone)
 
 TEST(wrong_values_are_told_by_their_kind)
 {
-    /* In cell 4, B is 2 of a total of 5 afterwards; the sizes of the terms add up to 6. */
-    assert_int_equal(call(1, (mishap){4, .factor_of_b = 1.0 + 2.9e-6}).raised, 0);
-    lks_findings findings = call(2, (mishap){4, .factor_of_b = 1.0 + 3.1e-6});
+    /* In cell 4, B is 2 of a total of 5 afterwards. */
+    assert_int_equal(call(1, (mishap){4, .factor_of_b = 1.0 + 2.4e-6}).raised, 0);
+    lks_findings findings = call(2, (mishap){4, .factor_of_b = 1.0 + 2.6e-6});
     assert_int_equal(findings.raised, LKS_DETECTOR(LKS_BY_CONSERVATION));
     assert_names_only(&findings, LKS_BY_CONSERVATION, 4);
     findings = call(3, (mishap){36, .factor_of_b = -1e-9});
