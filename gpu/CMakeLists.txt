@@ -1,6 +1,6 @@
 lks_library(lks_gpu
   SOURCES cache.c ceilings.c device.c library.c meter.c source.c streams.c
-          cuda/cuda_device.c cuda/instruments.c cuda/nvml.c cuda/nvrtc.c
+          cuda/cuda_device.c cuda/instruments.c cuda/nvml.c cuda/nvrtc.c cuda/staging.c
           host/compiler.c host/host_device.c host/launched.c
           opencl/opencl_api.c opencl/opencl_device.c
           chemistry/port.c chemistry/programs.c chemistry/schedule.c chemistry/shape.c

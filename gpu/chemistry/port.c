@@ -290,17 +290,46 @@ static void copy_out(lks_chemistry_port *port, const lks_cells *cells, size_t fi
     lks_meter_charge(port->device, LKS_PHASE_DOWNLOAD, rows * count * sizeof(double), start);
 }
 
+/* Each copy waits for its turn on a shared GPU, so rows that follow each other go as one. */
+static lks_status upload_rows(lks_chemistry_port *port, const lks_cells *cells, size_t first,
+                              lks_error *err)
+{
+    const size_t count = port->setup.cells, rows = source_rows(port->problem);
+    for (size_t row = 0, end = 1; row < rows; row = end++) {
+        const double *data = source_row(port, cells, row);
+        while (count == cells->count && end < rows &&
+               source_row(port, cells, end) == source_row(port, cells, end - 1) + count)
+            end++;
+        LKS_TRY(port->device->calls->upload(port->device, port->buffers.source,
+                                            row * count * sizeof(double), data + first,
+                                            (end - row) * count * sizeof(double), err));
+    }
+    return LKS_OK;
+}
+
+static lks_status download_rows(lks_chemistry_port *port, const lks_cells *cells, size_t first,
+                                lks_error *err)
+{
+    const size_t count = port->setup.cells, rows = port->setup.species;
+    for (size_t row = 0, end = 1; row < rows; row = end++) {
+        while (count == cells->count && end < rows &&
+               cells->advanced[end] == cells->advanced[end - 1] + count)
+            end++;
+        LKS_TRY(port->device->calls->download(
+            port->device, port->buffers.advanced, row * count * sizeof(double),
+            cells->advanced[row] + first, (end - row) * count * sizeof(double), err));
+    }
+    return LKS_OK;
+}
+
 static lks_status upload_part(lks_chemistry_port *port, const lks_cells *cells, size_t first,
                               lks_error *err)
 {
     lks_device *device = port->device;
-    const size_t row_bytes = port->setup.cells * sizeof(double);
     if (copies_directly(port))
         copy_in(port, cells, first);
     else
-        for (size_t row = 0; row < source_rows(port->problem); row++)
-            LKS_TRY(device->calls->upload(device, port->buffers.source, row * row_bytes,
-                                          source_row(port, cells, row) + first, row_bytes, err));
+        LKS_TRY(upload_rows(port, cells, first, err));
     const uint32_t first_ticket = 0;
     LKS_TRY(device->calls->upload(device, port->buffers.queue, 0, &first_ticket,
                                   sizeof first_ticket, err));
@@ -346,10 +375,7 @@ static lks_status download_part(lks_chemistry_port *port, const lks_cells *cells
     if (copies_directly(port))
         copy_out(port, cells, first);
     else
-        for (size_t i = 0; i < port->setup.species; i++)
-            LKS_TRY(device->calls->download(device, port->buffers.advanced,
-                                            i * count * sizeof(double), cells->advanced[i] + first,
-                                            count * sizeof(double), err));
+        LKS_TRY(download_rows(port, cells, first, err));
     for (size_t row = 0; row < COUNT_ROWS && counts[row]; row++)
         LKS_TRY(device->calls->download(device, port->buffers.counts, row * count * sizeof(int32_t),
                                         counts[row] + first, count * sizeof(int32_t), err));

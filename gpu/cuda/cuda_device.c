@@ -1,6 +1,7 @@
 /* The cuda back end, over the driver API. CUDA_VISIBLE_DEVICES chooses the GPUs. */
 #include "core/files.h"
 #include "gpu/cuda/nvrtc.h"
+#include "gpu/cuda/staging.h"
 #include "gpu/device.h"
 #include "gpu/library.h"
 
@@ -59,7 +60,8 @@ typedef struct {
     int (*queue_to_device)(void *address, const void *data, size_t bytes, void *stream);
     int (*queue_to_host)(void *data, const void *address, size_t bytes, void *stream);
     int gpu, capability;
-    void *context, *module, *streams[LKS_STREAMS];
+    void *driver, *context, *module, *streams[LKS_STREAMS];
+    lks_staging staging;
 } cuda;
 
 static lks_status check(const cuda *api, int result, const char *action, lks_error *err)
@@ -99,7 +101,7 @@ static lks_status no_gpu(const char *cause, lks_error *err)
 
 static lks_status load_driver(cuda *api, lks_error *err)
 {
-    void *library = dlopen("libcuda.so.1", RTLD_NOW);
+    void *library = api->driver = dlopen("libcuda.so.1", RTLD_NOW);
     if (!library)
         return no_gpu("the driver's libcuda.so.1 was not found", err);
     const lks_symbol symbols[] = {
@@ -230,17 +232,25 @@ static void release_cuda(lks_device *device, void *buffer)
 static lks_status upload_cuda(lks_device *device, void *buffer, size_t offset, const void *data,
                               size_t bytes, lks_error *err)
 {
-    const cuda *api = device->state;
-    return check(api, api->to_device((char *)buffer + offset, data, bytes), "copying to the GPU",
-                 err);
+    cuda *api = device->state;
+    char *address = (char *)buffer + offset;
+    return check(api,
+                 lks_staging_suits(&api->staging, api->driver, data, bytes)
+                     ? lks_staged_upload(&api->staging, address, data, bytes)
+                     : api->to_device(address, data, bytes),
+                 "copying to the GPU", err);
 }
 
 static lks_status download_cuda(lks_device *device, void *buffer, size_t offset, void *data,
                                 size_t bytes, lks_error *err)
 {
-    const cuda *api = device->state;
-    return check(api, api->to_host(data, (char *)buffer + offset, bytes), "copying from the GPU",
-                 err);
+    cuda *api = device->state;
+    const char *address = (char *)buffer + offset;
+    return check(api,
+                 lks_staging_suits(&api->staging, api->driver, data, bytes)
+                     ? lks_staged_download(&api->staging, address, data, bytes)
+                     : api->to_host(data, address, bytes),
+                 "copying from the GPU", err);
 }
 
 static int queue_kernel(const cuda *api, void *stream, const lks_launch *launch)
@@ -313,6 +323,7 @@ static void close_cuda(lks_device *device)
     for (size_t s = 0; s < LKS_STREAMS; s++)
         if (api->streams[s])
             api->destroy_stream(api->streams[s]);
+    lks_staging_close(&api->staging);
     if (api->module)
         api->unload_module(api->module);
     if (api->context)

@@ -79,6 +79,30 @@ static void a_batch_larger_than_the_device_runs_in_parts(void **state)
     assert_null(strstr(last_report.launch, "parts: 1,"));
 }
 
+/* Large ones go in pieces on cuda. */
+static void copies_of_any_length_come_back_whole(void **state)
+{
+    enum { MOST = (7 << 20) + 5, OFFSET = 24 };
+    const size_t lengths[] = {1, 2 << 20, (4 << 20) + 1, MOST};
+    require_backend(BACKEND);
+    lks_device device = {0};
+    lks_random random = {3};
+    void *buffer = NULL;
+    static unsigned char sent[MOST], received[MOST + 1];
+    assert_ok(lks_device_open(&device, &(lks_recipe){.backend = BACKEND}, ERR));
+    assert_ok(lks_device_buffer(&device, NULL, OFFSET + MOST, &buffer, ERR));
+    for (size_t n = 0; n < LKS_COUNT(lengths); n++) {
+        for (size_t i = 0; i < lengths[n]; i++)
+            sent[i] = (unsigned char)lks_random_next(&random);
+        received[lengths[n]] = 77;
+        assert_ok(device.calls->upload(&device, buffer, OFFSET, sent, lengths[n], ERR));
+        assert_ok(device.calls->download(&device, buffer, OFFSET, received, lengths[n], ERR));
+        assert_int_equal(memcmp(sent, received, lengths[n]), 0);
+        assert_int_equal(received[lengths[n]], 77);
+    }
+    lks_device_close(&device);
+}
+
 static void fast_is_close_and_repeats_itself(void **state)
 {
     const lks_case *subject = CASE("pollu", "grid=5x3x2");
@@ -183,6 +207,7 @@ int main(int argc, char **argv)
         ON_EVERY_PORT(no_launch_shape_changes_a_bit),
         cmocka_unit_test(the_shapes_of_a_gpu_have_the_same_bits),
         ON_EVERY_PORT(a_batch_larger_than_the_device_runs_in_parts),
+        ON_EVERY_PORT(copies_of_any_length_come_back_whole),
         ON_EVERY_PORT(fast_is_close_and_repeats_itself),
         ON_EVERY_PORT(hard_cells_end_alike),
         ON_EVERY_PORT(random_mechanisms_have_the_same_bits),
