@@ -11,7 +11,11 @@
 #define ROOT "setup->order == 3 ? MATH(cbrt)(bounded) : lks_sqrt(bounded)"
 #define NORM "lks_sqrt(LANE(squares, lane) / setup->norm_count)"
 #define ERROR_SCALE "error / (tolerances[2 * i] + tolerances[2 * i + 1] * size)"
-#define SUM_TERM "sum -= coefficient * TERM_OR(*op, FIELD_A + term, HAS_TERM << term, 0.0);"
+#define FLUX "flux[n] = coefficient * TERM_OR(ops[n], FIELD_A, HAS_TERM, 0.0);"
+#define SUM_TERM "results[n] = sum - flux[n];"
+#define ELIMINATION "results[n] = entry = first[n] - left[n] * right[n];"
+/* The next operation is another term of the same task. */
+#define RUNS_ON "n + 1 < count && !(CONTROL(ops[n]) & THEN_STORE) && CONTROL(ops[n + 1]) & HAS_TERM"
 
 static const lks_change bugs[] = {
     EDIT("float-literals", "the literals of the rate expressions are floats",
@@ -26,9 +30,9 @@ static const lks_change bugs[] = {
     EDIT("float-time", "time is accumulated in a float", "lane->t += h;",
          "lane->t = (float)(lane->t + h);"),
     /* Without volatile, gcc 12 leaves this bug without effect on the host. */
-    EDIT("float-pivot", "pivots are inverted in single precision", "entry = 1.0 / entry;",
+    EDIT("float-pivot", "pivots are inverted in single precision", "return 1.0 / entry;",
          "FOR_EACH_LANE(lane) { volatile float inverse = (float)(1.0 / LANE(entry, lane)); "
-         "LANE(entry, lane) = inverse; }"),
+         "LANE(entry, lane) = inverse; } return entry;"),
     EDIT("float-output", "the result passes through a float", STORE_STATE,
          "advanced[i * cells + cell] = (float)LANE(own->y[n], lane);"),
     EDIT("float-safety", "the step controller's safety factor is a float literal",
@@ -45,16 +49,17 @@ static const lks_change bugs[] = {
     EDIT("off-by-one-cell", "a cell takes its neighbour's rate constants", LOAD_RATE,
          "rates[r * cells + cell - (cell > 0)];"),
     EDIT("off-by-one-norm", "the error norm skips the first species",
-         "for (lks_u32 i = 0; i < setup->species; i++) squares",
-         "for (lks_u32 i = 1; i < setup->species; i++) squares"),
+         "for (lks_u32 i = 0; i < SPECIES; i++) squares",
+         "for (lks_u32 i = 1; i < SPECIES; i++) squares"),
     EDIT("off-by-one-stage", "the last stage takes the coefficients of the one before",
          "setup->c[stage],", "setup->c[stage - (stage + 1 == setup->stages)],"),
     EDIT("skipped-last-block", "the last block of cells is never solved", "ticket < setup->cells ?",
          "ticket < (setup->cells - 1) / 32 * 32 ?"),
-    EDIT("dropped-jacobian-term", "every eighth diagonal entry of the Jacobian lacks a term",
-         SUM_TERM,
-         "if (term > 0 || !(FIELD(*op, FIELD_CONTROL) & START_SHIFT) || FIELD(*op, FIELD_TARGET) % "
-         "8) " SUM_TERM),
+    /* A diagonal entry starts with the shift. The host counts slots in bytes. */
+    EDIT("dropped-jacobian-term", "some diagonal entries of the Jacobian lack their first term",
+         FLUX,
+         "if (n != 1 || FIELD(ops[0], FIELD_A) != SLOT_SHIFT * (ON_HOST ? 8 : 1) || "
+         "CONTROL(ops[0]) & THEN_STORE) " FLUX),
     EDIT("wrong-weight-digit", "the second stage's weights are wrong in their seventh digit",
          STAGE_TERM, "(weights[j] * (j == 1 ? 1.000001 : 1.0) * scale)"),
     EDIT("wrong-gamma-digit", "gamma is wrong in its ninth digit", SHIFT,
@@ -90,12 +95,12 @@ static const lks_change bugs[] = {
 static const lks_change harmless[] = {
     EDIT("fused", "fused multiply-add alone", "#define MATH(name) name",
          "#define MATH(name) lks_##name"),
-    EDIT("sum-order", "tendencies and Jacobian entries are summed in another order",
-         "sum = shift; UNROLL for (lks_u32 term = 0; term < TERMS; term++)",
-         "sum = shift; UNROLL for (int term = TERMS - 1; term >= 0; term--)"),
-    EDIT("elimination-order", "the LU decomposition and solves sum in pairs",
-         "entry -= left[0] * right[0]; entry -= left[1] * right[1];",
-         "entry -= left[1] * right[1] + left[0] * right[0];"),
+    EDIT("sum-order", "tendencies and Jacobian entries are summed in another order", SUM_TERM,
+         "if (" RUNS_ON ") { const lanes later = flux[n + 1]; flux[n + 1] = flux[n]; "
+         "flux[n] = later; } " SUM_TERM),
+    EDIT("elimination-order", "the LU decomposition and solves sum in another order", ELIMINATION,
+         "if (" RUNS_ON ") { const lanes a = left[n + 1], b = right[n + 1]; left[n + 1] = left[n]; "
+         "right[n + 1] = right[n]; left[n] = a; right[n] = b; } " ELIMINATION),
     EDIT("stage-order", "the stages are scaled before they are weighted",
          "start += (weights[j] * scale) * own->k[j * OWNED + n];",
          "start += weights[j] * (scale * own->k[j * OWNED + n]);"),

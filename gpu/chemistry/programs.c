@@ -8,8 +8,9 @@ typedef struct {
     const lks_mechanism *mechanism;
     const lks_lu_plan *plan;
     const lks_rosenbrock *method;
-    uint32_t first_rate, first_entry, first_product;
+    uint32_t first_rate, first_product;
     uint32_t *entry_slot;
+    size_t tail; /* rows */
     lks_programs *out;
     lks_arena scratch;
     size_t term_count;
@@ -25,6 +26,15 @@ size_t lks_programs_slots(const lks_problem *problem)
 {
     return SLOT_SPECIES + problem->plan.size + 2 * problem->mechanism->reaction_count +
            problem->plan.lu_nonzeros;
+}
+
+size_t lks_programs_entry_slot(const lks_problem *problem, size_t row, size_t entry)
+{
+    const lks_lu_plan *plan = &problem->plan;
+    const size_t first = SLOT_SPECIES + plan->size + problem->mechanism->reaction_count;
+    return entry == plan->diagonal[row]
+               ? first + row
+               : first + plan->size + entry - row - (entry > plan->diagonal[row]);
 }
 
 static void add_term(builder *b, lks_task *task, uint32_t left, uint32_t right)
@@ -118,7 +128,7 @@ static lks_status build_tendency(builder *b, program out[2], lks_error *err)
     kinetics k;
     LKS_TRY(start_kinetics(b, size, &k, err));
     for (size_t i = 0; i < size; i++)
-        k.sums[i] = (lks_task){.target = species_slot(i), .start = START_ZERO};
+        k.sums[i] = (lks_task){.target = species_slot(i)};
     for (size_t r = 0; r < b->mechanism->reaction_count; r++) {
         const lks_reaction *reaction = &b->mechanism->reactions[r];
         const uint32_t rate = product_slot(b, &k, r, SIZE_MAX);
@@ -136,6 +146,9 @@ static lks_status build_columns(builder *b, size_t first, size_t end, program ou
     const lks_lu_plan *plan = b->plan;
     kinetics k;
     LKS_TRY(start_kinetics(b, plan->lu_nonzeros, &k, err));
+    for (size_t species = first; species < end; species++)
+        add_term(b, &k.sums[plan->diagonal[plan->row[species]]], SLOT_SHIFT,
+                 coefficient_index(b, -1.0));
     for (size_t r = 0; r < b->mechanism->reaction_count; r++) {
         const lks_reaction *reaction = &b->mechanism->reactions[r];
         for (size_t j = 0; j < reaction->reactant_count; j++) {
@@ -163,7 +176,6 @@ static lks_status build_columns(builder *b, size_t first, size_t end, program ou
             lks_task *task = &k.sums[k.sum_count++];
             *task = k.sums[entry];
             task->target = b->entry_slot[entry];
-            task->start = entry == plan->diagonal[row] ? START_SHIFT : START_ZERO;
         }
     return schedule_kinetics(b, &k, out, err);
 }
@@ -201,15 +213,18 @@ static lks_status build_jacobian(builder *b, chemistry_setup *setup, lks_error *
     return LKS_OK;
 }
 
+/* With the pivots before the tail. */
 static lks_status build_factor(builder *b, program *out, lks_error *err)
 {
     const lks_lu_plan *plan = b->plan;
+    const size_t head = plan->size - b->tail;
     lks_task *tasks = LKS_NEW(&b->scratch, lks_task, plan->lu_nonzeros);
     if (!tasks)
         return lks_no_memory(err);
     for (size_t row = 0; row < plan->size; row++) {
-        tasks[plan->diagonal[row]].finish = THEN_INVERT;
-        for (size_t lower = plan->row_start[row]; lower < plan->diagonal[row]; lower++) {
+        tasks[plan->diagonal[row]].finish = row < head ? THEN_INVERT : 0;
+        for (size_t lower = plan->row_start[row];
+             lower < plan->diagonal[row] && plan->column[lower] < head; lower++) {
             const size_t pivot = plan->column[lower];
             tasks[lower].finish = THEN_SCALE;
             tasks[lower].extra = b->entry_slot[plan->diagonal[pivot]];
@@ -229,64 +244,77 @@ static lks_status build_factor(builder *b, program *out, lks_error *err)
     return schedule(b, KIND_ELIMINATION, &(lks_task_list){tasks, count}, 1, out, err);
 }
 
-static lks_status build_solve(builder *b, program *out, lks_error *err)
+/* The sweeps before and after the tail, or without one both in the first program. */
+static lks_status build_solve(builder *b, program out[2], lks_error *err)
 {
     const lks_lu_plan *plan = b->plan;
+    const size_t head = plan->size - b->tail;
     lks_task *forward = LKS_NEW(&b->scratch, lks_task, plan->size);
     lks_task *backward = LKS_NEW(&b->scratch, lks_task, plan->size);
     if (!forward || !backward)
         return lks_no_memory(err);
     size_t count = 0;
     for (size_t row = 0; row < plan->size; row++) {
-        lks_task *down = &forward[count], *up = &backward[plan->size - 1 - row];
-        *down = *up = (lks_task){.target = species_slot(plan->species[row]), .start = START_SLOT};
-        up->finish = THEN_SCALE;
-        up->extra = b->entry_slot[plan->diagonal[row]];
-        for (size_t entry = plan->row_start[row]; entry < plan->diagonal[row]; entry++)
+        lks_task *down = &forward[count];
+        *down = (lks_task){.target = species_slot(plan->species[row]), .start = START_SLOT};
+        for (size_t entry = plan->row_start[row];
+             entry < plan->diagonal[row] && plan->column[entry] < head; entry++)
             add_term(b, down, b->entry_slot[entry],
                      species_slot(plan->species[plan->column[entry]]));
-        for (size_t entry = plan->row_start[row + 1] - 1; entry > plan->diagonal[row]; entry--)
-            add_term(b, up, b->entry_slot[entry], species_slot(plan->species[plan->column[entry]]));
         count += down->term_count > 0;
     }
-    const lks_task_list sweeps[] = {{forward, count}, {backward, plan->size}};
-    return schedule(b, KIND_ELIMINATION, sweeps, LKS_COUNT(sweeps), out, err);
+    for (size_t row = 0; row < head; row++) {
+        lks_task *up = &backward[head - 1 - row];
+        *up = (lks_task){.target = species_slot(plan->species[row]),
+                         .start = START_SLOT,
+                         .finish = THEN_SCALE,
+                         .extra = b->entry_slot[plan->diagonal[row]]};
+        for (size_t entry = plan->row_start[row + 1] - 1; entry > plan->diagonal[row]; entry--)
+            add_term(b, up, b->entry_slot[entry], species_slot(plan->species[plan->column[entry]]));
+    }
+    const lks_task_list sweeps[] = {{forward, count}, {backward, head}};
+    LKS_TRY(schedule(b, KIND_ELIMINATION, sweeps, b->tail ? 1 : 2, &out[0], err));
+    return b->tail ? schedule(b, KIND_ELIMINATION, &sweeps[1], 1, &out[1], err) : LKS_OK;
 }
 
 static lks_status build_phases(builder *b, chemistry_setup *setup, lks_error *err)
 {
-    program tendency[2], factor, solve;
+    program tendency[2], factor, solve[2];
     LKS_TRY(build_jacobian(b, setup, err));
     LKS_TRY(build_factor(b, &factor, err));
     LKS_TRY(build_tendency(b, tendency, err));
-    LKS_TRY(build_solve(b, &solve, err));
+    LKS_TRY(build_solve(b, solve, err));
     add_phase(setup, 0, 0, KIND_ELIMINATION, factor);
     for (size_t stage = 0; stage < b->method->stages; stage++) {
         const bool fresh = b->method->new_function[stage];
         if (fresh) { /* the first stage's state is still there from the Jacobian */
-            add_phase(setup, stage > 0 ? DO_KEEP_STAGE | DO_STAGE_STATE : 0, stage, KIND_PRODUCT,
-                      tendency[0]);
+            add_phase(setup,
+                      stage > 0 ? DO_KEEP_STAGE | DO_STAGE_STATE
+                      : b->tail ? DO_FACTOR_TAIL
+                                : 0,
+                      stage, KIND_PRODUCT, tendency[0]);
             add_phase(setup, 0, stage, KIND_SUM, tendency[1]);
         }
         add_phase(setup, (fresh ? DO_KEEP_TENDENCY : DO_KEEP_STAGE) | DO_RIGHT_SIDE, stage,
-                  KIND_ELIMINATION, solve);
+                  KIND_ELIMINATION, solve[0]);
+        if (b->tail)
+            add_phase(setup, DO_SOLVE_TAIL, stage, KIND_ELIMINATION, solve[1]);
     }
     add_phase(setup, DO_KEEP_STAGE | DO_COMBINE, b->method->stages, KIND_SUM, (program){0});
     add_phase(setup, DO_STEER, 0, KIND_SUM, (program){0});
     return LKS_OK;
 }
 
-static lks_status build_all(builder *b, chemistry_setup *setup, lks_error *err)
+static lks_status build_all(builder *b, const lks_problem *problem, chemistry_setup *setup,
+                            lks_error *err)
 {
     const lks_lu_plan *plan = b->plan;
     b->entry_slot = LKS_NEW(&b->scratch, uint32_t, plan->lu_nonzeros);
     if (!b->entry_slot)
         return lks_no_memory(err);
-    uint32_t next = b->first_entry + (uint32_t)plan->size; /* the diagonal comes first */
     for (size_t row = 0; row < plan->size; row++)
         for (size_t entry = plan->row_start[row]; entry < plan->row_start[row + 1]; entry++)
-            b->entry_slot[entry] =
-                entry == plan->diagonal[row] ? b->first_entry + (uint32_t)row : next++;
+            b->entry_slot[entry] = (uint32_t)lks_programs_entry_slot(problem, row, entry);
     coefficient_index(b, 0.0);
     return build_phases(b, setup, err);
 }
@@ -311,10 +339,10 @@ lks_status lks_programs_build(const lks_problem *problem, const lks_block_shape 
                  .plan = &problem->plan,
                  .method = problem->method,
                  .first_rate = SLOT_SPECIES + setup->species,
-                 .first_entry = SLOT_SPECIES + setup->species + setup->reactions,
+                 .tail = shape->tail,
                  .first_product = setup->slots - setup->reactions,
                  .out = out};
-    const lks_status status = build_all(&b, setup, err);
+    const lks_status status = build_all(&b, problem, setup, err);
     lks_arena_free(&b.scratch);
     return status;
 }

@@ -4,16 +4,16 @@
 
 #include <stdlib.h>
 
-#define NOBODY SIZE_MAX
+#define NOBODY UINT32_MAX
 
-/* The terms of a task that one operation takes. */
+/* One operation of a task: a term, its scaling, or for a task with neither just its start. */
 typedef struct {
     const lks_task *task;
-    size_t first_term, term_count;
-    bool first, last;            /* of its task */
-    size_t waits_for[2 * TERMS]; /* the pieces that finish its operands, or NOBODY */
-    size_t deadline;             /* the last level at which it delays nothing */
-    size_t level, worker, turn;
+    uint32_t term;         /* past the task's last if it has none */
+    bool first, last;      /* of its task */
+    uint32_t waits_for[2]; /* the pieces that finish its operands, or NOBODY */
+    uint32_t deadline;     /* the last level at which it delays nothing */
+    uint32_t level, worker, turn;
 } piece;
 
 /* Consecutive pieces of one task that may run in the current level. */
@@ -26,41 +26,36 @@ typedef struct {
     size_t workers;
     piece *pieces;
     size_t count;
-    size_t levels;    /* so far */
-    size_t *finisher; /* per slot, the last piece of the task that computes it */
-    size_t *load;     /* per worker, its turns in the current level */
+    size_t levels;      /* so far */
+    uint32_t *finisher; /* per slot, the last piece of the task that computes it */
+    size_t *load;       /* per worker, its turns in the current level */
     chain *chains;
 } scheduler;
 
 static size_t piece_count(const lks_task *task)
 {
-    return lks_larger(1, lks_divide_up(task->term_count + (task->finish == THEN_SCALE), TERMS));
+    return lks_larger(1, task->term_count + (task->finish == THEN_SCALE));
 }
 
-/* The first piece is the short one, so that the last, which is waited for, takes all it can. */
 static void split_task(scheduler *s, const lks_task *task)
 {
-    const size_t pieces = piece_count(task), scaled = task->finish == THEN_SCALE;
-    size_t term = 0;
-    for (size_t n = 0; n < pieces; n++) {
-        const size_t later = n + 1 < pieces ? TERMS * (pieces - n - 1) - scaled : 0;
+    const size_t pieces = piece_count(task);
+    for (uint32_t n = 0; n < pieces; n++) {
         piece *p = &s->pieces[s->count++];
         *p = (piece){.task = task,
-                     .first_term = term,
-                     .term_count = task->term_count - term - later,
+                     .term = n,
                      .first = n == 0,
                      .last = n + 1 == pieces,
+                     .waits_for = {NOBODY, NOBODY},
                      .level = NOBODY};
-        for (size_t t = 0; t < TERMS; t++) {
-            const bool reads = s->kind == KIND_ELIMINATION && t < p->term_count;
-            p->waits_for[2 * t] = reads ? s->finisher[task->terms[term + t].a] : NOBODY;
-            p->waits_for[2 * t + 1] = reads ? s->finisher[task->terms[term + t].b] : NOBODY;
+        if (s->kind == KIND_ELIMINATION && n < task->term_count) {
+            p->waits_for[0] = s->finisher[task->terms[n].a];
+            p->waits_for[1] = s->finisher[task->terms[n].b];
+        } else if (task->finish == THEN_SCALE) {
+            p->waits_for[0] = s->finisher[task->extra];
         }
-        if (p->last && scaled)
-            p->waits_for[2 * TERMS - 1] = s->finisher[task->extra];
-        term += p->term_count;
     }
-    s->finisher[task->target] = s->count - 1;
+    s->finisher[task->target] = (uint32_t)s->count - 1;
 }
 
 /* Gives the pieces from `begin` on their deadlines, and returns the level after the last. */
@@ -75,10 +70,10 @@ static size_t set_deadlines(scheduler *s, size_t begin)
         for (size_t w = 0; w < LKS_COUNT(p->waits_for); w++)
             if (p->waits_for[w] != NOBODY)
                 s->pieces[p->waits_for[w]].deadline =
-                    lks_larger(s->pieces[p->waits_for[w]].deadline, p->deadline + 1);
+                    (uint32_t)lks_larger(s->pieces[p->waits_for[w]].deadline, p->deadline + 1);
     }
     for (size_t n = begin; n < s->count; n++)
-        s->pieces[n].deadline = s->levels + depth - 1 - s->pieces[n].deadline;
+        s->pieces[n].deadline = (uint32_t)(s->levels + depth - 1) - s->pieces[n].deadline;
     return s->levels + depth;
 }
 
@@ -122,6 +117,23 @@ static size_t find_chains(scheduler *s, size_t begin)
     return count;
 }
 
+static size_t whole_batches(size_t turns)
+{
+    return lks_divide_up(turns, BATCH) * BATCH;
+}
+
+/* The first worker with room for all of a chain, so that few warps run, or else the freest. */
+static size_t choose_worker(const scheduler *s, size_t count, size_t turns)
+{
+    size_t freest = 0;
+    for (size_t worker = 0; worker < s->workers; worker++) {
+        if (s->load[worker] + count <= turns)
+            return worker;
+        freest = s->load[worker] < s->load[freest] ? worker : freest;
+    }
+    return freest;
+}
+
 /* Places what is due, and then whatever fits into the level's turns. Returns the pieces placed. */
 static size_t fill_level(scheduler *s, size_t begin, size_t turns)
 {
@@ -130,15 +142,13 @@ static size_t fill_level(scheduler *s, size_t begin, size_t turns)
     for (size_t worker = 0; worker < s->workers; worker++)
         s->load[worker] = 0;
     for (const chain *c = s->chains; c < s->chains + chains; c++) {
-        size_t worker = 0;
-        for (size_t other = 1; other < s->workers; other++)
-            worker = s->load[other] < s->load[worker] ? other : worker;
-        turns = lks_larger(turns, s->load[worker] + c->urgent);
+        const size_t worker = choose_worker(s, c->count, whole_batches(turns));
+        turns = whole_batches(lks_larger(turns, s->load[worker] + c->urgent));
         for (size_t n = 0; n < c->count && s->load[worker] < turns; n++, placed++) {
             piece *p = &s->pieces[c->first + n];
-            p->level = s->levels;
-            p->worker = worker;
-            p->turn = s->load[worker]++;
+            p->level = (uint32_t)s->levels;
+            p->worker = (uint32_t)worker;
+            p->turn = (uint32_t)s->load[worker]++;
         }
     }
     return placed;
@@ -152,14 +162,6 @@ static void place_list(scheduler *s, const lks_task_list *list, size_t slots)
     for (size_t t = 0; t < list->count; t++)
         split_task(s, &list->tasks[t]);
 
-    if (s->workers == 1) { /* the given order, which is kind to the cache, as a single level */
-        for (size_t n = begin; n < s->count; n++) {
-            s->pieces[n].level = 0;
-            s->pieces[n].turn = n;
-        }
-        s->levels = 1;
-        return;
-    }
     const size_t end = set_deadlines(s, begin);
     for (size_t left = s->count - begin; s->levels < end; s->levels++)
         left -= fill_level(s, begin,
@@ -174,10 +176,7 @@ static bool runs_on(const piece *before, const piece *after)
 
 static lks_operation idle_operation(operation_kind kind)
 {
-    lks_operation op = {{0}};
-    for (size_t t = 0; t < TERMS; t++)
-        op.fields[FIELD_A + t] = kind == KIND_PRODUCT ? SLOT_ONE : SLOT_ZERO;
-    return op;
+    return (lks_operation){{[FIELD_A] = kind == KIND_PRODUCT ? SLOT_ONE : SLOT_ZERO}};
 }
 
 static lks_operation encode(operation_kind kind, const piece *p)
@@ -186,22 +185,22 @@ static lks_operation encode(operation_kind kind, const piece *p)
     lks_operation op = idle_operation(kind);
     uint32_t control = p->first ? task->start : runs_on(p - 1, p) ? 0 : START_SLOT;
     control |= p->last ? task->finish | THEN_STORE : runs_on(p, p + 1) ? 0 : THEN_STORE;
-    op.fields[FIELD_TARGET] = task->target;
-    op.fields[FIELD_CONTROL] = control | ((1u << p->term_count) - 1) * HAS_TERM;
-    for (size_t t = 0; t < p->term_count; t++) {
-        op.fields[FIELD_A + t] = task->terms[p->first_term + t].a;
-        op.fields[FIELD_B + t] = task->terms[p->first_term + t].b;
+    if (p->term < task->term_count) {
+        control |= HAS_TERM;
+        op.fields[FIELD_A] = task->terms[p->term].a;
+        op.fields[FIELD_B] = task->terms[p->term].b;
     }
-    if (control & THEN_SCALE)
-        op.fields[FIELD_A + TERMS - 1] = task->extra;
-    if (kind == KIND_PRODUCT)
+    if (control & THEN_SCALE || (kind == KIND_PRODUCT && p->first))
         op.fields[FIELD_B] = task->extra;
+    op.fields[FIELD_TARGET] = task->target;
+    op.fields[FIELD_CONTROL] = control;
     return op;
 }
 
-static bool append_idle_turns(lks_streams *streams, operation_kind kind, size_t turns)
+/* One batch for each of a group's workers, `rounds` times. */
+static bool append_idle_batches(lks_streams *streams, operation_kind kind, size_t rounds)
 {
-    for (size_t n = 0; n < turns * streams->group; n++) {
+    for (size_t n = 0; n < rounds * streams->group * BATCH; n++) {
         streams->operations = lks_arena_grow(streams->arena, streams->operations,
                                              streams->operation_count, sizeof(lks_operation));
         if (!streams->operations)
@@ -218,20 +217,20 @@ static bool append_stream(lks_streams *streams, operation_kind kind, size_t *tur
         lks_arena_grow(streams->arena, streams->starts, streams->start_count, sizeof(uint32_t));
     if (!streams->starts)
         return false;
-    streams->starts[streams->start_count++] = (uint32_t)streams->operation_count;
+    streams->starts[streams->start_count++] = (uint32_t)(streams->operation_count / BATCH);
     for (size_t level = 0, idle = 0; level < levels; level += 1 + idle) {
         const size_t start = streams->operation_count;
-        if (!append_idle_turns(streams, kind, lks_larger(1, turns[level])))
+        if (!append_idle_batches(streams, kind, lks_larger(1, lks_divide_up(turns[level], BATCH))))
             return false;
         turns[level] = start;
         for (idle = 0; idle < MOST_IDLE && level + idle + 1 < levels && !turns[level + idle + 1];)
             idle++;
-        for (size_t n = streams->operation_count - streams->group; n < streams->operation_count;
-             n++)
+        for (size_t n = streams->operation_count - streams->group * BATCH;
+             n < streams->operation_count; n += BATCH)
             streams->operations[n].fields[FIELD_CONTROL] =
                 (uint32_t)(LEVEL_ENDS | idle << IDLE_SHIFT);
     }
-    return append_idle_turns(streams, kind, 1); /* the kernel reads one turn ahead */
+    return append_idle_batches(streams, kind, 1); /* the kernel reads one ahead */
 }
 
 static bool write_streams(const scheduler *s, lks_streams *streams, lks_arena *scratch)
@@ -249,8 +248,8 @@ static bool write_streams(const scheduler *s, lks_streams *streams, lks_arena *s
             return false;
     for (const piece *p = s->pieces; p < s->pieces + s->count; p++) {
         const size_t start = turns[p->worker / streams->group * s->levels + p->level];
-        lks_operation *op =
-            &streams->operations[start + p->turn * streams->group + p->worker % streams->group];
+        const size_t batch = p->turn / BATCH * streams->group + p->worker % streams->group;
+        lks_operation *op = &streams->operations[start + batch * BATCH + p->turn % BATCH];
         const uint32_t level_bits = op->fields[FIELD_CONTROL];
         *op = encode(s->kind, p);
         op->fields[FIELD_CONTROL] |= level_bits;
@@ -269,7 +268,7 @@ lks_status lks_schedule(lks_streams *streams, operation_kind kind, const lks_tas
     scheduler s = {.kind = kind,
                    .workers = streams->workers,
                    .pieces = LKS_NEW(&scratch, piece, pieces),
-                   .finisher = LKS_NEW(&scratch, size_t, streams->slots),
+                   .finisher = LKS_NEW(&scratch, uint32_t, streams->slots),
                    .load = LKS_NEW(&scratch, size_t, streams->workers),
                    .chains = LKS_NEW(&scratch, chain, pieces)};
     bool done = s.pieces && s.finisher && s.load && s.chains;

@@ -13,7 +13,7 @@ typedef struct {
 /* Computes one slot. A task comes after those whose targets it reads. */
 typedef struct {
     uint32_t target;
-    uint32_t start;  /* one of START_* */
+    uint32_t start;  /* START_SLOT, or 0 for a sum */
     uint32_t finish; /* THEN_SCALE, THEN_INVERT or 0 */
     uint32_t extra;  /* the slot to scale by, or that a product starts from */
     lks_task_term *terms;
@@ -25,7 +25,7 @@ typedef struct {
 } lks_operation;
 
 /* The streams of all programs. The `group` workers that run in one warp share a stream, in which
- * their operations alternate. */
+ * their batches alternate. */
 typedef struct {
     size_t workers, group, slots;
     lks_operation *operations;

@@ -12,7 +12,8 @@ enum {
     MOST_LANES = 16,
     LEAST_LANES = 8,
     OFF_CHIP_LANES = 32,
-    MOST_OWNED = 12
+    MOST_OWNED = 12,
+    MOST_TAIL = 24
 };
 
 static size_t power_of_two_below(size_t value)
@@ -110,7 +111,33 @@ lks_status lks_block_shape_choose(const lks_problem *problem, const lks_recipe *
                              .shared_bytes = on_chip ? workspace : 0,
                              .scratch_bytes = on_chip ? 0 : lanes * cell_bytes,
                              .index_bits = index_bits(problem, 1)};
+    if (limits->is_gpu) /* a worker holds a row of it */
+        out->tail = lks_smaller(lks_smaller(MOST_TAIL, workers), problem->plan.size);
     return LKS_OK;
+}
+
+/* See gpu/kernels/chemistry_tail.h. */
+static void define_tail(const lks_problem *problem, size_t rows, lks_text *out)
+{
+    const lks_lu_plan *plan = &problem->plan;
+    const size_t head = plan->size - rows;
+    lks_text_printf(out, "#define SPECIES %zuu\n#define TAIL_UNKNOWNS", plan->size);
+    for (size_t row = head; row < plan->size; row++)
+        lks_text_printf(out, " %zu,", SLOT_SPECIES + plan->species[row]);
+    lks_text_puts(out, "\n#define TAIL_ENTRIES");
+    for (size_t row = head; row < plan->size; row++) {
+        size_t entry = plan->row_start[row];
+        while (plan->column[entry] < head)
+            entry++;
+        lks_text_puts(out, " {");
+        for (size_t column = head; column < plan->size; column++) {
+            const bool is_there = entry < plan->row_start[row + 1] && plan->column[entry] == column;
+            lks_text_printf(out, "%zu,",
+                            is_there ? lks_programs_entry_slot(problem, row, entry++) : SLOT_ZERO);
+        }
+        lks_text_puts(out, "},");
+    }
+    lks_text_puts(out, "\n");
 }
 
 void lks_block_shape_defines(const lks_problem *problem, const lks_block_shape *shape,
@@ -120,8 +147,11 @@ void lks_block_shape_defines(const lks_problem *problem, const lks_block_shape *
                     "#define LANES %zu\n#define WORKERS %zu\n#define GROUP %zu\n"
                     "#define BLOCKS_PER_UNIT %zu\n#define OWNED %zu\n#define IN_REGISTERS %d\n"
                     "#define STAGES %zu\n"
-                    "#define SHARED_SLOTS %zu\n#define INDEX_BITS %u\n",
+                    "#define SHARED_SLOTS %zu\n#define INDEX_BITS %u\n#define TAIL %zu\n",
                     shape->lanes, shape->workers, shape->group, shape->blocks_per_unit,
                     shape->owned, shape->in_registers, problem->method->stages,
-                    shape->shared_bytes / shape->lanes / sizeof(double), shape->index_bits);
+                    shape->shared_bytes / shape->lanes / sizeof(double), shape->index_bits,
+                    shape->tail);
+    if (shape->tail > 0)
+        define_tail(problem, shape->tail, out);
 }

@@ -14,6 +14,7 @@ typedef struct {
     size_t scratch_bytes; /* of a block's workspace in device memory, or 0 */
     size_t owned;         /* species per worker */
     bool in_registers;    /* their vectors */
+    size_t tail;          /* last rows of the matrix, which are worked on in registers */
     bool on_host;
     unsigned index_bits;
 } lks_block_shape;

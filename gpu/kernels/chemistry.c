@@ -4,6 +4,7 @@
 #include "gpu/kernels/chemistry_programs.h"
 #include "gpu/kernels/chemistry_rates.h"
 #include "gpu/kernels/chemistry_runs.h"
+#include "gpu/kernels/chemistry_tail.h"
 
 /* A worker's own part of the state, the tendency (later the new state) and the stages. */
 typedef struct {
@@ -31,8 +32,8 @@ FUNCTION lanes add_stages(GLOBAL const chemistry_setup *setup, const owned_vecto
 FUNCTION void prepare_stage(GLOBAL const chemistry_setup *setup, WORKSPACE lanes *work,
                             owned_vectors *own, lks_u32 actions, lks_u32 stage)
 {
-    const lks_u32 species = setup->species;
-    UNROLL for (lks_u32 j = 0; j < STAGES; j++)
+    const lks_u32 species = SPECIES, known = stage < KEPT_STAGES ? stage : KEPT_STAGES;
+    UNROLL for (lks_u32 j = 0; j < KEPT_STAGES; j++)
     {
         if (actions & DO_KEEP_STAGE && j + 1 == stage) {
             FOR_EACH_OWNED (n, i)
@@ -42,7 +43,7 @@ FUNCTION void prepare_stage(GLOBAL const chemistry_setup *setup, WORKSPACE lanes
     if (actions & DO_STAGE_STATE) {
         FOR_EACH_OWNED (n, i)
             SLOT(SLOT_SPECIES + i) =
-                add_stages(setup, own, n, own->y[n], setup->a[stage], in_all_lanes(1.0), stage);
+                add_stages(setup, own, n, own->y[n], setup->a[stage], in_all_lanes(1.0), known);
     }
     if (actions & DO_KEEP_TENDENCY) {
         FOR_EACH_OWNED (n, i)
@@ -52,7 +53,7 @@ FUNCTION void prepare_stage(GLOBAL const chemistry_setup *setup, WORKSPACE lanes
         const lanes inverse_step = SLOT(SLOT_INVERSE_STEP);
         FOR_EACH_OWNED (n, i)
             SLOT(SLOT_SPECIES + i) =
-                add_stages(setup, own, n, own->f[n], setup->c[stage], inverse_step, stage);
+                add_stages(setup, own, n, own->f[n], setup->c[stage], inverse_step, known);
     }
 }
 
@@ -61,9 +62,11 @@ FUNCTION void prepare_stage(GLOBAL const chemistry_setup *setup, WORKSPACE lanes
 FUNCTION void combine_stages(GLOBAL const chemistry_setup *setup, GLOBAL const double *tolerances,
                              WORKSPACE lanes *work, owned_vectors *own)
 {
-    const lks_u32 species = setup->species;
+    const lks_u32 species = SPECIES;
     const lanes one = in_all_lanes(1.0);
     FOR_EACH_OWNED (n, i) {
+        if (!ON_HOST)
+            own->k[KEPT_STAGES * OWNED + n] = SLOT(SLOT_SPECIES + i);
         const lanes y = own->y[n], y_new = add_stages(setup, own, n, y, setup->m, one, STAGES);
         const lanes error = add_stages(setup, own, n, in_all_lanes(0.0), setup->e, one, STAGES);
         lanes size = y;
@@ -114,7 +117,7 @@ FUNCTION void keep_steps(const chemistry_setup *setup, owned_vectors *own, const
     bits keep = {0};
     FOR_EACH_LANE (lane)
         keep[lane] = states[lane].keep_step ? -1 : 0;
-    for (size_t n = 0; n < setup->species; n++)
+    for (size_t n = 0; n < SPECIES; n++)
         own->y[n] = (lanes)(((bits)own->f[n] & keep) | ((bits)own->y[n] & ~keep));
 }
 #endif
@@ -124,8 +127,8 @@ FUNCTION bool is_singular(GLOBAL const chemistry_setup *setup, WORKSPACE const l
                           lks_u32 lane __attribute__((unused)))
 {
     bool singular = false;
-    for (lks_u32 i = 0; i < setup->species; i++) {
-        const lanes inverse = SLOT(SLOT_SPECIES + setup->species + setup->reactions + i);
+    for (lks_u32 i = 0; i < SPECIES; i++) {
+        const lanes inverse = SLOT(SLOT_SPECIES + SPECIES + setup->reactions + i);
         singular |= lks_abs(LANE(inverse, lane)) > 0x1.fffffffffffffp1023;
     }
     return singular;
@@ -143,7 +146,7 @@ FUNCTION void steer_lanes(GLOBAL const chemistry_setup *setup, WORKSPACE lanes *
                           SHARED lane_state *states, GLOBAL lks_i32 *counts, QUEUE *queue)
 {
     lanes squares = in_all_lanes(0.0);
-    for (lks_u32 i = 0; i < setup->species; i++)
+    for (lks_u32 i = 0; i < SPECIES; i++)
         squares += SLOT(SLOT_SPECIES + i) * SLOT(SLOT_SPECIES + i);
     FOR_EACH_LANE (lane) {
         lane_state state = states[lane];
@@ -172,7 +175,7 @@ FUNCTION void exchange_cells(GLOBAL const chemistry_setup *setup, WORKSPACE lane
                              GLOBAL const double *source, GLOBAL const double *rates,
                              GLOBAL double *advanced)
 {
-    const lks_u32 species = setup->species;
+    const lks_u32 species = SPECIES;
     const size_t cells = setup->cells;
 #if ON_HOST
     keep_steps(setup, own, states);
@@ -208,7 +211,7 @@ FUNCTION void start_block(GLOBAL const chemistry_setup *setup, WORKSPACE lanes *
                           owned_vectors *own, SHARED lane_state *states,
                           GLOBAL const lks_i32 *counts, QUEUE *queue)
 {
-    const lks_u32 species = setup->species;
+    const lks_u32 species = SPECIES;
     for (lks_u32 r = WORKER; r < setup->reactions; r += WORKERS)
         SLOT(SLOT_SPECIES + species + r) = in_all_lanes(0.0);
     FOR_EACH_OWNED (n, i)
@@ -236,7 +239,7 @@ FUNCTION bool any_cell_left(SHARED const lane_state *states)
 
 KERNEL_WITH(chemistry_solve, LANES *WORKERS, BLOCKS_PER_UNIT)
 (KERNEL_CONTEXT GLOBAL const chemistry_setup *RESTRICT setup,
- GLOBAL const operation *RESTRICT operations, GLOBAL const lks_u32 *RESTRICT starts,
+ GLOBAL const batch *RESTRICT operations, GLOBAL const lks_u32 *RESTRICT starts,
  GLOBAL const double *RESTRICT coefficients, GLOBAL const double *RESTRICT tolerances,
  GLOBAL const double *RESTRICT source, GLOBAL const double *RESTRICT rates, GLOBAL lanes *scratch,
  GLOBAL double *advanced, GLOBAL lks_i32 *counts, GLOBAL lks_u32 *queue)
@@ -275,19 +278,27 @@ KERNEL_WITH(chemistry_solve, LANES *WORKERS, BLOCKS_PER_UNIT)
         from.next = *from.at;
 #endif
 
-        if (now.actions & DO_EXCHANGE) {
-            exchange_cells(setup, work, &own, states, source, rates, advanced);
-            busy = any_cell_left(states);
-        }
+        if (now.actions) { /* one test costs a GPU less than all of these */
+            if (now.actions & DO_EXCHANGE) {
+                exchange_cells(setup, work, &own, states, source, rates, advanced);
+                busy = any_cell_left(states);
+            }
 #if ON_HOST
-        act(setup, tolerances, work, &own, &now);
+            act(setup, tolerances, work, &own, &now);
 #else
-        prepare_stage(setup, work, &own, now.actions, now.stage);
-        if (now.actions & DO_COMBINE)
-            combine_stages(setup, tolerances, work, &own);
+            prepare_stage(setup, work, &own, now.actions, now.stage);
+            if (now.actions & DO_COMBINE)
+                combine_stages(setup, tolerances, work, &own);
 #endif
-        if (now.actions & DO_STEER && WORKER == 0)
-            steer_lanes(setup, work, states, counts, OWN_QUEUE);
+            if (now.actions & DO_STEER && WORKER == 0)
+                steer_lanes(setup, work, states, counts, OWN_QUEUE);
+#if TAIL
+            if (now.actions & DO_FACTOR_TAIL)
+                factor_tail(work);
+            if (now.actions & DO_SOLVE_TAIL && WORKER == 0)
+                solve_tail(work);
+#endif
+        }
 
 #if ON_HOST
         run_program(&now, operations, starts, coefficients, work);

@@ -3,7 +3,7 @@
  * On a GPU a thread is one worker of one cell. On the host there is one worker, and a value of
  * type `lanes` is a SIMD vector of all the block's cells. A GPU's recipe defines LANES, WORKERS,
  * GROUP, BLOCKS_PER_UNIT, OWNED, IN_REGISTERS, STAGES, SHARED_SLOTS (0 if the workspace does not
- * fit on the chip) and INDEX_BITS; the host's sizes are known only at run time. */
+ * fit on the chip), INDEX_BITS and TAIL; the host's sizes are known only at run time. */
 #ifndef LKS_GPU_KERNELS_CHEMISTRY_LANES_H
 #define LKS_GPU_KERNELS_CHEMISTRY_LANES_H
 
@@ -22,8 +22,10 @@ enum { LANES = 2 };
 enum { WORKERS = 1, GROUP = 1, THREAD_LANES = LANES, SLOT_STRIDE = 1 };
 #define INDEX_BITS 32
 #define SHARED_SLOTS 0
+#define TAIL 0
 #define OWNED (setup->species)
 #define STAGES (own->stages)
+#define KEPT_STAGES STAGES
 typedef double lanes __attribute__((vector_size(LANES * sizeof(double))));
 #define LANE(value, lane) (value)[lane]
 #define WORKER 0u
@@ -37,10 +39,29 @@ typedef double lanes __attribute__((vector_size(LANES * sizeof(double))));
 #else
 enum { THREAD_LANES = 1, SLOT_STRIDE = LANES };
 typedef double lanes;
+#define KEPT_STAGES (STAGES - 1u) /* the last is used at once, and takes no registers till then */
 #define LANE(value, lane) (value)
+#if defined(__CUDACC__)
+/* Read anew at each use. Otherwise all that follows from it is worked out before the solver's loop,
+ * and takes the registers that would let a batch's loads overlap. */
+FUNCTION lks_u32 worker_index(void)
+{
+    lks_u32 thread = 0;
+    asm volatile("mov.u32 %0, %%tid.x;" : "=r"(thread));
+    __builtin_assume(thread < LANES * WORKERS);
+    return thread / LANES;
+}
+#define WORKER worker_index()
+#else
 #define WORKER (THREAD_INDEX / LANES)
+#endif
 #define FIRST_LANE (THREAD_INDEX % LANES)
 #define AS_VECTOR
+#endif
+
+/* A recipe with a tail is for one mechanism anyway, and defines this too. */
+#ifndef SPECIES
+#define SPECIES (setup->species)
 #endif
 
 #if SHARED_SLOTS
@@ -63,7 +84,8 @@ extern __shared__ lanes on_chip[];
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared. */
 #if !ON_HOST && IN_REGISTERS
 #define FOR_EACH_OWNED(n, i)                                                                       \
-    UNROLL for (lks_u32 n = 0, i = WORKER; (n) < OWNED; (n)++, (i) += WORKERS) if ((i) < species)
+    UNROLL for (lks_u32 n = 0, i = WORKER; (n) < OWNED;                                            \
+                (n)++, (i) += WORKERS) if (((n) + 1) * WORKERS <= species || (i) < species)
 #else
 #define FOR_EACH_OWNED(n, i) for (lks_u32 n = 0, i = WORKER; (i) < species; (n)++, (i) += WORKERS)
 #endif

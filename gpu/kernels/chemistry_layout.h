@@ -23,27 +23,27 @@ enum { ROW_STATUS, ROW_ACCEPTED, ROW_REJECTED, ROW_TOTAL, ROW_MARK, COUNT_ROWS }
  * matrix, and then the products that a sum is about to read. */
 enum { SLOT_ZERO, SLOT_ONE, SLOT_SHIFT, SLOT_INVERSE_STEP, SLOT_SPECIES };
 
-/* An operation is eight numbers of 16 or 32 bits: where it stores, its control bits, and three
- * terms (a, b). It updates an accumulator, which can run on through several operations. */
-enum { FIELD_TARGET, FIELD_CONTROL, FIELD_A, FIELD_B = 5, OPERATION_FIELDS = 8, TERMS = 3 };
+/* An operation is four numbers of 16 or 32 bits: where it stores, its control bits, and a term
+ * (a, b). It updates an accumulator, which can run on through several operations. A worker takes a
+ * batch of them at a time, and loads all their operands before it computes. */
+enum { FIELD_TARGET, FIELD_CONTROL, FIELD_A, FIELD_B, OPERATION_FIELDS };
+enum { BATCH = 4 };
 
 typedef enum {
-    KIND_PRODUCT,    /* accumulator *= slot a; a chain starts from the slot in the first b */
-    KIND_SUM,        /* accumulator -= coefficient b * slot a */
+    KIND_PRODUCT,    /* accumulator *= slot a */
+    KIND_SUM,        /* accumulator -= coefficient b * slot a; it is 0 after a store */
     KIND_ELIMINATION /* accumulator -= slot a * slot b */
 } operation_kind;
 
 enum {
-    START_ZERO = 1,
-    START_SHIFT = 2,
-    START_SLOT = 4, /* the target, or a product's first b */
-    THEN_SCALE = 8, /* by the slot in the last a, which is then no term */
-    THEN_INVERT = 16,
-    THEN_STORE = 32,
-    LEVEL_ENDS = 64,
-    HAS_TERM = 128,  /* and the next two bits, one for each term */
-    IDLE_SHIFT = 10, /* the bits from here count the levels to sit out after this one */
-    MOST_IDLE = 63
+    START_SLOT = 1, /* from the target, or a product from b */
+    THEN_STORE = 2,
+    THEN_SCALE = 4, /* by slot b, in place of a term */
+    THEN_INVERT = 8,
+    HAS_TERM = 16,   /* without it, a and b change nothing */
+    LEVEL_ENDS = 32, /* in a batch's first operation */
+    IDLE_SHIFT = 8,  /* and the bits from here count the levels to sit out after this one */
+    MOST_IDLE = 255
 };
 
 /* The operations of one level are independent. Each group of workers has its own stream of
@@ -60,7 +60,9 @@ enum {
     DO_KEEP_TENDENCY = 8,
     DO_RIGHT_SIDE = 16,
     DO_COMBINE = 32, /* the new state and its error */
-    DO_STEER = 64    /* judge the attempt */
+    DO_STEER = 64,   /* judge the attempt */
+    DO_FACTOR_TAIL = 128,
+    DO_SOLVE_TAIL = 256
 };
 
 /* One attempt at a step is a list of phases. */
@@ -70,7 +72,7 @@ typedef struct {
 } phase;
 
 /* The Jacobian is built in parts, each by a phase of products and one of sums. */
-enum { MAX_JACOBIAN_PARTS = 13, MAX_PHASES = 2 * MAX_JACOBIAN_PARTS + 1 + 3 * MAX_STAGES + 2 };
+enum { MAX_JACOBIAN_PARTS = 13, MAX_PHASES = 2 * MAX_JACOBIAN_PARTS + 1 + 4 * MAX_STAGES + 2 };
 
 /* An instruction of the rate tape. Operands and the target are a bank plus an index. */
 typedef struct {

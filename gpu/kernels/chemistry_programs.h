@@ -4,9 +4,13 @@
 
 #include "gpu/kernels/chemistry_lanes.h"
 
-typedef struct __attribute__((aligned(16))) {
+typedef struct {
     lks_u32 words[OPERATION_FIELDS * INDEX_BITS / 32];
 } operation;
+
+typedef struct __attribute__((aligned(16))) {
+    operation ops[BATCH];
+} batch;
 
 #if INDEX_BITS == 16
 #define FIELD(op, n) ((op).words[(n) / 2] >> (n) % 2 * 16 & 0xffffu)
@@ -14,8 +18,7 @@ typedef struct __attribute__((aligned(16))) {
 #define FIELD(op, n) ((op).words[n])
 #endif
 
-/* OPERAND is the slot that a field names. An operation has no branches: an unused term names slots
- * that change nothing, and OPERAND_OR may spare their loads. */
+/* OPERAND is the slot that a field names. A batch branches only to scale or invert. */
 #if defined(__CUDACC__) && SHARED_SLOTS && INDEX_BITS == 16 && LANES < 32
 /* One instruction takes half a word, scales it and adds the lane's offset. */
 #define OFFSET(op, n)                                                                              \
@@ -56,92 +59,120 @@ FUNCTION void store_if(lks_u32 address, lks_u32 wanted, double value)
     (FIELD(op, FIELD_CONTROL) & (flags) ? (void)(OPERAND(op, n) = (value)) : (void)0)
 #endif
 
+#define CONTROL(op) FIELD(op, FIELD_CONTROL)
+
+/* The host knows its control bits when it compiles. For a GPU a load costs less than the test. */
 #if ON_HOST
 #define TERM_OR(op, n, flags, neutral) OPERAND_OR(op, n, (lks_u32)(flags), in_all_lanes(neutral))
 #else
-#define TERM_OR(op, n, flags, neutral) OPERAND_OR(op, n, flags, neutral)
+#define TERM_OR(op, n, flags, neutral) OPERAND(op, n)
 #endif
 
-/* A worker's place in its stream. Fetching one operation ahead hides the table's latency. */
-typedef struct {
-    GLOBAL const operation *at;
-    operation next;
-} stream;
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is declared. */
+#define FOR_EACH_OPERATION(n) UNROLL for (lks_u32 n = 0; (n) < BATCH; (n)++) if ((n) < count)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
-FUNCTION lanes multiply_factors(WORKSPACE const lanes *work, const operation *op, lanes product)
+/* Each of these takes `count` operations into the accumulator, and gives what each would store. */
+
+FUNCTION lanes multiply_factors(WORKSPACE const lanes *work, const operation *ops, lks_u32 count,
+                                lanes product, lanes *results)
 {
-    product = OPERAND_OR(*op, FIELD_B, START_SLOT, product);
-    UNROLL for (lks_u32 term = 0; term < TERMS; term++)
-    {
-        product *= TERM_OR(*op, FIELD_A + term, HAS_TERM << term, 1.0);
+    lanes first[BATCH] = {0}, factor[BATCH] = {0};
+    FOR_EACH_OPERATION (n) {
+        first[n] = TERM_OR(ops[n], FIELD_B, START_SLOT, 0.0);
+        factor[n] = TERM_OR(ops[n], FIELD_A, HAS_TERM, 1.0);
     }
+    FOR_EACH_OPERATION (n)
+        results[n] = product = (CONTROL(ops[n]) & START_SLOT ? first[n] : product) * factor[n];
     return product;
 }
 
-FUNCTION lanes subtract_stoichiometry(WORKSPACE const lanes *work, const operation *op,
-                                      GLOBAL const double *coefficients, lanes shift, lanes sum)
+FUNCTION lanes subtract_stoichiometry(WORKSPACE const lanes *work, const operation *ops,
+                                      lks_u32 count, GLOBAL const double *coefficients, lanes sum,
+                                      lanes *results)
 {
-    if (FIELD(*op, FIELD_CONTROL) & START_ZERO)
-        sum = in_all_lanes(0.0);
-    if (FIELD(*op, FIELD_CONTROL) & START_SHIFT)
-        sum = shift;
-    UNROLL for (lks_u32 term = 0; term < TERMS; term++)
-    {
-        const double coefficient = coefficients[FIELD(*op, FIELD_B + term)];
-        sum -= coefficient * TERM_OR(*op, FIELD_A + term, HAS_TERM << term, 0.0);
+    lanes flux[BATCH] = {0};
+    FOR_EACH_OPERATION (n) {
+        const double coefficient = coefficients[FIELD(ops[n], FIELD_B)];
+        flux[n] = coefficient * TERM_OR(ops[n], FIELD_A, HAS_TERM, 0.0);
+    }
+    FOR_EACH_OPERATION (n) {
+        results[n] = sum - flux[n];
+        sum = CONTROL(ops[n]) & THEN_STORE ? in_all_lanes(0.0) : results[n];
     }
     return sum;
 }
 
-FUNCTION lanes eliminate(WORKSPACE const lanes *work, const operation *op, lanes entry)
+FUNCTION lanes invert_pivot(lanes entry)
 {
-    const lks_u32 control = FIELD(*op, FIELD_CONTROL);
-    lanes left[TERMS], right[TERMS];
-    entry = OPERAND_OR(*op, FIELD_TARGET, START_SLOT, entry);
-    UNROLL for (lks_u32 term = 0; term < TERMS; term++)
-    {
-        left[term] =
-            TERM_OR(*op, FIELD_A + term, HAS_TERM << term | (term == 2 ? THEN_SCALE : 0), 0.0);
-        right[term] = TERM_OR(*op, FIELD_B + term, HAS_TERM << term, 0.0);
+    return 1.0 / entry;
+}
+
+/* No task goes on after its scaling or inversion, so the next operation need not wait for those. */
+FUNCTION lanes eliminate(WORKSPACE const lanes *work, const operation *ops, lks_u32 count,
+                         lanes entry, lanes *results)
+{
+    lanes first[BATCH] = {0}, left[BATCH] = {0}, right[BATCH] = {0};
+    lks_u32 controls = 0;
+    FOR_EACH_OPERATION (n) {
+        left[n] = TERM_OR(ops[n], FIELD_A, HAS_TERM, 0.0);
+        right[n] = TERM_OR(ops[n], FIELD_B, HAS_TERM | THEN_SCALE, 0.0);
+        controls |= CONTROL(ops[n]);
     }
-    entry -= left[0] * right[0];
-    entry -= left[1] * right[1];
-    if (control & THEN_SCALE)
-        entry *= left[2];
-    else
-        entry -= left[2] * right[2];
-    if (control & THEN_INVERT)
-        entry = 1.0 / entry;
+    FOR_EACH_OPERATION (n)
+        first[n] = OPERAND_OR(ops[n], FIELD_TARGET, START_SLOT, first[n]);
+    FOR_EACH_OPERATION (n) {
+        first[n] = CONTROL(ops[n]) & START_SLOT ? first[n] : entry;
+        results[n] = entry = first[n] - left[n] * right[n];
+    }
+    if (!(controls & (THEN_SCALE | THEN_INVERT)))
+        return entry;
+    FOR_EACH_OPERATION (n)
+        results[n] = CONTROL(ops[n]) & THEN_SCALE ? first[n] * right[n] : results[n];
+    if (controls & THEN_INVERT) {
+        FOR_EACH_OPERATION (n) {
+            if (CONTROL(ops[n]) & THEN_INVERT)
+                results[n] = invert_pivot(results[n]);
+        }
+    }
     return entry;
 }
 
-#if !ON_HOST
-FUNCTION lanes run_operation(operation_kind kind, operation op, GLOBAL const double *coefficients,
-                             lanes shift, WORKSPACE lanes *work, lanes accumulator)
+FUNCTION lanes run_batch(operation_kind kind, WORKSPACE const lanes *work, const operation *ops,
+                         lks_u32 count, GLOBAL const double *coefficients, lanes accumulator,
+                         lanes *results)
 {
     if (kind == KIND_PRODUCT)
-        accumulator = multiply_factors(work, &op, accumulator);
-    else if (kind == KIND_SUM)
-        accumulator = subtract_stoichiometry(work, &op, coefficients, shift, accumulator);
-    else
-        accumulator = eliminate(work, &op, accumulator);
-    STORE_IF(op, FIELD_TARGET, THEN_STORE, accumulator);
-    return accumulator;
+        return multiply_factors(work, ops, count, accumulator, results);
+    if (kind == KIND_SUM)
+        return subtract_stoichiometry(work, ops, count, coefficients, accumulator, results);
+    return eliminate(work, ops, count, accumulator, results);
 }
+
+#if !ON_HOST
+/* A worker's place in its stream. Fetching one batch ahead hides the table's latency. */
+typedef struct {
+    GLOBAL const batch *at;
+    batch next;
+} stream;
 
 /* Runs a worker's operations of one level, and returns how many levels it then sits out. */
 FUNCTION lks_u32 run_level(operation_kind kind, stream *from, GLOBAL const double *coefficients,
                            WORKSPACE lanes *work)
 {
-    lanes accumulator = in_all_lanes(0.0);
-    const lanes shift = kind == KIND_SUM ? SLOT(SLOT_SHIFT) : accumulator;
+    lanes accumulator = 0.0;
     lks_u32 control = 0;
     do {
-        const operation op = ON_HOST ? *from->at : from->next;
+        const batch now = from->next;
         from->at += GROUP;
         from->next = *from->at;
-        control = FIELD(op, FIELD_CONTROL);
-        accumulator = run_operation(kind, op, coefficients, shift, work, accumulator);
+        lanes results[BATCH] = {0};
+        control = CONTROL(now.ops[0]);
+        accumulator = run_batch(kind, work, now.ops, BATCH, coefficients, accumulator, results);
+        UNROLL for (lks_u32 n = 0; n < BATCH; n++)
+        {
+            STORE_IF(now.ops[n], FIELD_TARGET, THEN_STORE, results[n]);
+        }
     } while (!(control & LEVEL_ENDS));
     return control >> IDLE_SHIFT;
 }

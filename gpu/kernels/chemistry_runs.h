@@ -1,7 +1,8 @@
 /* The host's way through a program: runs of tasks of one form, from gpu/chemistry/runs.c.
  *
  * The arithmetic is that of chemistry_programs.h, so that an edit there reaches every back end.
- * Each operation is put together from constants, which lets the compiler drop its unused terms. */
+ * Each batch is put together from constants, which lets the compiler drop all that it does not use.
+ */
 #ifndef LKS_GPU_KERNELS_CHEMISTRY_RUNS_H
 #define LKS_GPU_KERNELS_CHEMISTRY_RUNS_H
 
@@ -22,43 +23,38 @@ FUNCTION lks_u32 next_index(index_reader *from)
     return from->size == sizeof(lks_u32) ? *(const lks_u32 *)at : *(const unsigned short *)at;
 }
 
+enum { TERMS = 3 }; /* in one turn of a task's loop */
+
 /* Takes the next `count` terms, at most TERMS, into the accumulator. */
 FUNCTION lanes take_terms(operation_kind kind, lks_u32 start, lks_u32 target, lks_u32 count,
                           index_reader *from, const double *coefficients, const lanes *work,
                           lanes accumulator)
 {
-    /* A sum never reads its target, and names it by number, as on a GPU. */
-    operation op = {
-        {[FIELD_TARGET] = kind == KIND_SUM ? target / (lks_u32)sizeof(double) : target}};
-    double factors[TERMS] = {0.0};
-    FIELD(op, FIELD_CONTROL) = ((1u << count) - 1) * HAS_TERM | start;
+    operation ops[BATCH] = {{{[FIELD_TARGET] = target, [FIELD_CONTROL] = start}}};
+    double factors[BATCH] = {0.0};
+    lanes results[BATCH];
     if (kind == KIND_PRODUCT && start)
-        FIELD(op, FIELD_B) = next_index(from);
-    UNROLL for (lks_u32 term = 0; term < TERMS; term++)
-    {
-        if (term < count)
-            FIELD(op, FIELD_A + term) = next_index(from);
-        if (term < count && kind == KIND_SUM)
-            factors[term] = coefficients[next_index(from)];
+        FIELD(ops[0], FIELD_B) = next_index(from);
+    FOR_EACH_OPERATION (n) {
+        CONTROL(ops[n]) |= HAS_TERM;
+        FIELD(ops[n], FIELD_A) = next_index(from);
         if (kind == KIND_SUM)
-            FIELD(op, FIELD_B + term) = term;
-        if (term < count && kind == KIND_ELIMINATION)
-            FIELD(op, FIELD_B + term) = next_index(from);
+            factors[n] = coefficients[next_index(from)];
+        if (kind != KIND_PRODUCT)
+            FIELD(ops[n], FIELD_B) = kind == KIND_SUM ? n : next_index(from);
     }
-    if (kind == KIND_PRODUCT)
-        return multiply_factors(work, &op, accumulator);
-    if (kind == KIND_SUM)
-        return subtract_stoichiometry(work, &op, factors, SLOT(SLOT_SHIFT), accumulator);
-    return eliminate(work, &op, accumulator);
+    return run_batch(kind, work, ops, count ? count : 1, factors, accumulator, results);
 }
 
 FUNCTION lanes finish_entry(lks_u32 finish, lks_u32 scale, const lanes *work, lanes entry)
 {
-    const operation op = {{[FIELD_CONTROL] = finish, [FIELD_A + TERMS - 1] = scale}};
-    return eliminate(work, &op, entry);
+    const operation ops[BATCH] = {{{[FIELD_CONTROL] = finish, [FIELD_B] = scale}}};
+    lanes results[BATCH];
+    eliminate(work, ops, 1, entry, results);
+    return results[0];
 }
 
-/* Each task has `head` terms and then `whole` operations. */
+/* Each task has `head` terms and then `whole` turns of TERMS. */
 FUNCTION void run_tasks(operation_kind kind, lks_u32 control, lks_u32 head, size_t whole,
                         lks_u32 tasks, index_reader *from, const double *coefficients, lanes *work)
 {
@@ -109,14 +105,12 @@ FUNCTION void run_forms(const phase *now, const lks_u32 *starts, index_reader fr
             run_form(KIND_ELIMINATION, START_SLOT | THEN_SCALE, run, &from, coefficients, work);
         else if (control & THEN_INVERT)
             run_form(KIND_ELIMINATION, START_SLOT | THEN_INVERT, run, &from, coefficients, work);
-        else if (kind == KIND_ELIMINATION)
-            run_form(KIND_ELIMINATION, START_SLOT, run, &from, coefficients, work);
         else if (kind == KIND_PRODUCT)
             run_form(KIND_PRODUCT, START_SLOT, run, &from, coefficients, work);
-        else if (control & START_SHIFT)
-            run_form(KIND_SUM, START_SHIFT, run, &from, coefficients, work);
+        else if (kind == KIND_SUM)
+            run_form(KIND_SUM, 0, run, &from, coefficients, work);
         else
-            run_form(KIND_SUM, START_ZERO, run, &from, coefficients, work);
+            run_form(KIND_ELIMINATION, START_SLOT, run, &from, coefficients, work);
     }
 }
 
