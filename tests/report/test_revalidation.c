@@ -57,7 +57,7 @@ TEST(the_sections_come_in_order_with_each_limit_and_margin)
         result_file("bad.json", "longrun", "fail", "",
                     text_of("%s, %s, %s", check_of("fail", 0.004), text_of(skipped, "OH"),
                             text_of(skipped, "NO"))));
-    assert_null(strstr(text, "| None given | Long run"));
+    assert_null(strstr(text, "| None given | Acceptance"));
     assert_null(strstr(text, "Different"));
     for (size_t i = 0; i < LKS_COUNT(pieces); i++) {
         assert_contains(text, pieces[i]);
@@ -128,6 +128,64 @@ TEST(a_report_without_a_gpu_says_so)
     assert_contains(report_of(0, host, host), "| None given | GPU |");
     assert_null(
         strstr(report_of(0, host, passing("gpu.json", text_of(form, "NVIDIA H200"))), "| GPU |"));
+}
+
+static bool lacks(const char *report, const char *title, const char *kernels)
+{
+    return strstr(report, text_of("| None given | %s | Missing for %s. ", title, kernels)) != NULL;
+}
+
+static const char *of_kernel(const char *kernel, const char *device)
+{
+    return text_of("{\"kernel\": \"%s\", \"strict\": {\"device\": \"%s\"}}", kernel, device);
+}
+
+TEST(evidence_is_missing_kernel_by_kernel)
+{
+    const char *form = "\"cpu\": \"Xeon\", \"cases\": [%s, %s]",
+               *one_case = "{\"name\": \"c\", \"kind\": \"case\", \"verdict\": \"%s\"}";
+    const char *cases = text_of(form, of_kernel("chemistry", "H200"), of_kernel("mcica", "Xeon"));
+    const char *long_run =
+        result_file("long.json", "longrun", "pass", "\"cases\": [{\"kernel\": \"chemistry\"}]",
+                    "{\"name\": \"agreement\", \"verdict\": \"pass\"}");
+    const char *text = report_of(0, passing("both.json", cases), long_run);
+    assert_true(lacks(text, "Long run", "mcica"));
+    assert_true(lacks(text, "GPU", "mcica"));
+    assert_true(lacks(text, "Benchmark", "chemistry, mcica"));
+    assert_null(strstr(text, "| None given | Acceptance"));
+    const char *half = result_file(
+        "half.json", "accept", "cannot-judge", cases,
+        text_of("%s, %s", text_of(one_case, "pass"), text_of(one_case, "cannot-judge")));
+    assert_true(lacks(report_of(2, half, long_run), "Acceptance", "mcica"));
+}
+
+TEST(a_command_that_left_out_its_main_part_fills_no_gap)
+{
+    const char *good = passing("good.json", ""), *out = scratch_path("out");
+    const struct {
+        const char *command, *options[6], *title;
+        bool is_evidence;
+    } rows[] = {
+        {"longrun", {"--days", "0.1", "--restart", "--baseline-only"}, "Long run", false},
+        {"longrun", {"--days", "0.1", "--restart", "--backend", "cpu"}, "Long run", true},
+        {"inject", {"--repeats", "0", "--flips", "0", "--clean", "1"}, "Fault injection", false},
+        {"inject", {"--repeats", "1", "--only", "nan"}, "Fault injection", true},
+    };
+    for (size_t i = 0; i < LKS_COUNT(rows); i++) {
+        const char *const *o = rows[i].options;
+        assert_exit(LOCKSTEP(rows[i].command, "chapman", "--set", "grid=3x2x3", "--out", out, o[0],
+                             o[1], o[2], o[3], o[4], o[5]),
+                    0);
+        assert_int_equal(lacks(report_of(0, good, out), rows[i].title, "chemistry"),
+                         !rows[i].is_evidence);
+    }
+    const char *harmless_only =
+        result_file("bugs.json", "inject", "pass", "\"command\": [\"--bugs\"]",
+                    "{\"name\": \"planted bugs\", \"verdict\": \"skipped\"}, "
+                    "{\"name\": \"harmless changes\", \"verdict\": \"pass\"}");
+    assert_contains(report_of(0, good, harmless_only), "| None given | Planted bugs |");
+    assert_contains(report_of(77, good, result_file("x.json", "bench", "skipped", "", "")),
+                    "| None given | Benchmark |");
 }
 
 TEST(bad_input_is_named_and_leaves_no_pass_behind)
@@ -227,6 +285,8 @@ int main(void)
         cmocka_unit_test(only_passes_make_a_pass),
         cmocka_unit_test(results_of_other_versions_or_inputs_are_flagged),
         cmocka_unit_test(a_report_without_a_gpu_says_so),
+        cmocka_unit_test(evidence_is_missing_kernel_by_kernel),
+        cmocka_unit_test(a_command_that_left_out_its_main_part_fills_no_gap),
         cmocka_unit_test(bad_input_is_named_and_leaves_no_pass_behind),
         cmocka_unit_test(no_damage_to_a_failed_result_makes_it_pass_or_breaks_a_rendering),
     };

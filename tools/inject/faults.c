@@ -248,11 +248,15 @@ static lks_status run_campaign(campaign *c, const lks_case *subject, lks_error *
     lks_check_count(c->result, "judged", c->promised);
     lks_check_count(c->result, "located", c->kept);
     lks_check_count(c->result, "sample_period", options->sample_period);
-    lks_check_reason(c->result,
-                     "%s on %s in %s: the guard found and located %zu of the %zu faults that "
-                     "changed a value, bit flips on the device aside.%s%s",
-                     subject->name, lks_recipe_name(&options->recipe),
-                     lks_arithmetic_names[options->recipe.arithmetic], c->kept, c->promised,
+    char found[LKS_INFO_SIZE] = "no fault was judged";
+    if (c->promised > 0)
+        snprintf(found, sizeof found,
+                 "the guard found and located %zu of the %zu faults that changed a value", c->kept,
+                 c->promised);
+    lks_check_reason(c->result, "%s on %s in %s: %s%s.%s%s", subject->name,
+                     lks_recipe_name(&options->recipe),
+                     lks_arithmetic_names[options->recipe.arithmetic], found,
+                     c->promised + options->flips > 0 ? ", bit flips on the device aside" : "",
                      clean ? " " : "", clean ? lks_check_sentence(clean) : "");
     return LKS_OK;
 }

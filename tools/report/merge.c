@@ -1,32 +1,16 @@
 #include "tools/report/merge.h"
 
 #include "core/files.h"
+#include "tools/report/evidence.h"
 #include "tools/report/view.h"
 
 #include <string.h>
 #include <sys/stat.h>
 
-/* The kinds of evidence. Those with a `gap` are what a full revalidation has. */
-static const struct {
-    const char *kind, *flag, *title, *gap;
-} kinds[] = {
-    {"accept", NULL, "Acceptance", "No port was compared with the serial reference call by call."},
-    {"longrun", NULL, "Long run", "Nothing here shows that the port is stable over many steps."},
-    {"inject", "--bugs", "Planted bugs", "Nothing here shows that the checks would catch a bug."},
-    {"inject", "--cost", "Cost of the guard", NULL},
-    {"inject", NULL, "Fault injection", "Nothing here shows that a failing device is noticed."},
-    {"audit", NULL, "Drift audit", "Other compilers, flags and processors were not tried."},
-    {"bench", NULL, "Benchmark", "Speed was not measured."},
-    {"compare", NULL, "Comparison", NULL},
-    {"ensembles", NULL, "Ensemble test", NULL},
-    {"calibrate", NULL, "Calibration", NULL},
-    {"scan", NULL, "Scan", NULL},
-};
-
 typedef struct {
     lks_check *merged;
     json_t *results;
-    bool has_kind[LKS_COUNT(kinds)];
+    json_t *evidence;
     lks_text titles[REPORT_VERDICTS];
     size_t counts[REPORT_VERDICTS];
 } merger;
@@ -84,34 +68,11 @@ static lks_status read_result(const char *path, json_t **json, lks_checksum *sum
     return status;
 }
 
-static bool has_flag(const json_t *provenance, const char *flag)
-{
-    const json_t *words = json_object_get(provenance, "command");
-    for (size_t i = 0; i < json_array_size(words); i++) {
-        const char *word = json_string_value(json_array_get(words, i));
-        if (word && strcmp(word, flag) == 0)
-            return true;
-    }
-    return false;
-}
-
-/* Its row in `kinds`, or their count. */
-static size_t kind_of(const json_t *result)
-{
-    size_t k = 0;
-    while (k < LKS_COUNT(kinds) &&
-           (strcmp(report_string(result, "kind"), kinds[k].kind) != 0 ||
-            (kinds[k].flag && !has_flag(json_object_get(result, "provenance"), kinds[k].flag))))
-        k++;
-    return k;
-}
-
 static void say_title(lks_text *out, const merger *all, const json_t *result)
 {
     const json_t *cases = json_object_get(json_object_get(result, "provenance"), "cases");
-    const size_t kind = kind_of(result);
     lks_text_printf(out, "%zu. %s", json_array_size(all->results) + 1,
-                    kind < LKS_COUNT(kinds) ? kinds[kind].title : report_string(result, "name"));
+                    report_evidence_title(result));
     if (json_array_size(cases) == 1)
         lks_text_printf(out, " of %s", basename(report_string(json_array_get(cases, 0), "name")));
     else if (json_array_size(cases) > 1)
@@ -152,9 +113,9 @@ static lks_status merge_file(merger *all, const char *given, lks_error *err)
     if (status == LKS_OK) {
         say_title(&title, all, result);
         const char *name = lks_text_string(&title);
-        const lks_verdict verdict = lks_check_verdict(add_result(all, name, result));
-        if (kind_of(result) < LKS_COUNT(kinds))
-            all->has_kind[kind_of(result)] = true;
+        const lks_check *check = add_result(all, name, result);
+        const lks_verdict verdict = lks_check_verdict(check);
+        status = report_note_evidence(all->evidence, result, check, err);
         lks_text_printf(&all->titles[verdict], "%s%s", all->counts[verdict]++ ? "; " : "",
                         name + strcspn(name, " ") + (*name != '\0'));
         if (json_array_append_new(all->results,
@@ -166,41 +127,6 @@ static lks_status merge_file(merger *all, const char *given, lks_error *err)
     lks_text_free(&title);
     json_decref(result);
     return status;
-}
-
-/* Counts the devices that a provenance names, and those of them that are not its processor. */
-static void count_devices(const json_t *value, const char *processor, size_t counts[2])
-{
-    const char *device = report_string(value, "device"), *key = NULL;
-    const json_t *member = NULL;
-    counts[0] += *device != '\0';
-    counts[1] += *device != '\0' && !strstr(device, processor);
-    for (size_t i = 0; i < json_array_size(value); i++)
-        count_devices(json_array_get(value, i), processor, counts);
-    FOR_EACH_MEMBER (value, key, member)
-        if (strcmp(key, "reference") != 0)
-            count_devices(member, processor, counts);
-}
-
-static size_t add_gaps(const merger *all)
-{
-    size_t gaps = 0, devices[2] = {0};
-    for (size_t i = 0; i < json_array_size(all->results); i++) {
-        const json_t *provenance = json_object_get(json_array_get(all->results, i), "provenance");
-        count_devices(provenance, report_string(provenance, "cpu"), devices);
-    }
-    if (devices[0] > 0 && devices[1] == 0) {
-        lks_check_set(lks_check_add(all->merged, "GPU", "gap"), LKS_SKIPPED,
-                      "Every device that these results name is the host's processor.");
-        gaps++;
-    }
-    for (size_t k = 0; k < LKS_COUNT(kinds); k++)
-        if (kinds[k].gap && !all->has_kind[k]) {
-            lks_check_set(lks_check_add(all->merged, kinds[k].title, "gap"), LKS_SKIPPED, "%s",
-                          kinds[k].gap);
-            gaps++;
-        }
-    return gaps;
 }
 
 static void say_verdict(const merger *all, size_t mismatches, size_t gaps)
@@ -242,16 +168,17 @@ lks_status lks_merge_results(const char *const *paths, size_t count, const char 
 {
     if (count > LKS_MOST_RESULTS)
         return lks_fail(err, LKS_EINPUT, "a report takes at most %d results", LKS_MOST_RESULTS);
-    merger all = {.merged = merged, .results = json_array()};
+    merger all = {.merged = merged, .results = json_array(), .evidence = json_object()};
     lks_status status = LKS_OK;
     for (size_t i = 0; i < count && status == LKS_OK; i++)
         status = merge_file(&all, paths[i], err);
     if (status == LKS_OK) {
         const size_t mismatches = report_flag_mismatches(all.results, merged);
-        say_verdict(&all, mismatches, add_gaps(&all));
+        say_verdict(&all, mismatches, report_add_gaps(all.evidence, merged));
     }
     lks_check_provenance(merged, "title", lks_json_text(title ? title : "Revalidation report"));
     lks_check_provenance(merged, "results", all.results);
+    json_decref(all.evidence);
     for (size_t v = 0; v < REPORT_VERDICTS; v++)
         lks_text_free(&all.titles[v]);
     return status;
