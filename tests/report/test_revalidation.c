@@ -188,6 +188,25 @@ TEST(a_command_that_left_out_its_main_part_fills_no_gap)
                     "| None given | Benchmark |");
 }
 
+TEST(a_folder_hides_none_of_its_results)
+{
+    const char *good = passing("good.json", ""), *folder = scratch_path("folder");
+    scratch_file("folder/copy.json", file_text(passing("folder/result.json", "")));
+    scratch_file("folder/settings.json", "{\"format\": 1}");
+    scratch_file("folder/notes.json", "no JSON");
+    scratch_file("folder/deeper.json/note", "");
+    result_file("folder/merged.json", "report", "fail", "", check_of("fail", 1.0));
+    assert_contains(report_of(0, folder, good), "**Pass.** Both results passed.");
+    const char *failed =
+        result_file("folder/cmp.json", "compare", "fail", "", check_of("fail", 1.0));
+    assert_contains(report_of(1, folder, good), "Of 3 results, 2 passed. 1 failed: Comparison.");
+    assert_contains(report_of(1, folder, failed), "Of 2 results, 1 passed.");
+    assert_exit(LOCKSTEP("scan", "absent.nc", "--json", scratch_path("folder/scanned")), 2);
+    assert_contains(report_of(2, folder, good), "1 could not be judged: Scan.");
+    REQUIRE(truncate(scratch_path("folder/scanned"), 40) == 0);
+    assert_contains(report_of(2, folder, good), "is not the JSON of a result");
+}
+
 TEST(bad_input_is_named_and_leaves_no_pass_behind)
 {
     const char *good = passing("good.json", ""), *merged = scratch_path("merged.json");
@@ -287,6 +306,7 @@ int main(void)
         cmocka_unit_test(a_report_without_a_gpu_says_so),
         cmocka_unit_test(evidence_is_missing_kernel_by_kernel),
         cmocka_unit_test(a_command_that_left_out_its_main_part_fills_no_gap),
+        cmocka_unit_test(a_folder_hides_none_of_its_results),
         cmocka_unit_test(bad_input_is_named_and_leaves_no_pass_behind),
         cmocka_unit_test(no_damage_to_a_failed_result_makes_it_pass_or_breaks_a_rendering),
     };

@@ -35,7 +35,7 @@ static void render_json(const json_t *result, lks_text *out)
 }
 
 static const format formats[] = {
-    {"json", "result.json", "{\n \"format\"", render_json},
+    {"json", "result.json", LKS_JSON_MARK, render_json},
     {"junit", "junit.xml", "<?xml", lks_report_junit},
     {"html", "report.html", "<!DOCTYPE html", lks_report_html},
 };

@@ -83,8 +83,9 @@ static const cli_option options[] = {
 const cli_command cli_report = {
     .name = "report",
     .operands = "RESULT.json... -o FILE",
-    .summary = "Merge results into one revalidation report, to read and to sign.\n"
-               "A folder stands for its result.json. The exit status is that of the worst result.",
+    .summary =
+        "Merge results into one revalidation report, to read and to sign.\n"
+        "A folder stands for all results in it. The exit status is that of the worst result.",
     .example = "lockstep report accepted two-years bugs --title 'CUDA chemistry' -o report.html",
     .least_operands = 1,
     .most_operands = SIZE_MAX,

@@ -2,9 +2,15 @@
 
 #include "core/files.h"
 #include "tools/report/evidence.h"
+#include "tools/report/report.h"
 #include "tools/report/view.h"
 
+#include <dirent.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 typedef struct {
@@ -30,12 +36,22 @@ static bool is_too_deep(const json_t *value, size_t depth)
     return false;
 }
 
+static bool has_result_keys(const json_t *json)
+{
+    return json_is_integer(json_object_get(json, "format")) && *report_string(json, "verdict") &&
+           json_is_object(json_object_get(json, "provenance")) &&
+           json_is_array(json_object_get(json, "checks"));
+}
+
+static bool is_report(const json_t *json)
+{
+    return strcmp(report_string(json, "kind"), "report") == 0;
+}
+
 static lks_status require_result(const char *path, const json_t *json, lks_error *err)
 {
     const json_t *format = json_object_get(json, "format");
-    if (!json_is_integer(format) || !*report_string(json, "verdict") ||
-        !json_is_object(json_object_get(json, "provenance")) ||
-        !json_is_array(json_object_get(json, "checks")))
+    if (!has_result_keys(json))
         return lks_fail(
             err, LKS_EINPUT,
             "%s: is no result of Lockstep: it lacks format, verdict, provenance or checks", path);
@@ -45,7 +61,7 @@ static lks_status require_result(const char *path, const json_t *json, lks_error
     if (is_too_deep(json, 0))
         return lks_fail(err, LKS_EINPUT, "%s: is nested more than %d deep", path,
                         LKS_DEEPEST_RESULT);
-    if (strcmp(report_string(json, "kind"), "report") == 0)
+    if (is_report(json))
         return lks_fail(err, LKS_EINPUT, "%s: is itself a report; name the results that it merged",
                         path);
     return LKS_OK;
@@ -98,34 +114,111 @@ static lks_check *add_result(merger *all, const char *title, json_t *result)
     return check;
 }
 
-static lks_status merge_file(merger *all, const char *given, lks_error *err)
+static lks_status merge_result(merger *all, const char *path, json_t *result,
+                               const lks_checksum *sum, lks_error *err)
+{
+    if (json_array_size(all->results) == LKS_MOST_RESULTS)
+        return lks_fail(err, LKS_EINPUT, "a report takes at most %d results", LKS_MOST_RESULTS);
+    lks_text title = {0};
+    say_title(&title, all, result);
+    const char *name = lks_text_string(&title);
+    const lks_check *check = add_result(all, name, result);
+    const lks_verdict verdict = lks_check_verdict(check);
+    lks_status status = report_note_evidence(all->evidence, result, check, err);
+    lks_text_printf(&all->titles[verdict], "%s%s", all->counts[verdict]++ ? "; " : "",
+                    name + strcspn(name, " ") + (*name != '\0'));
+    if (json_array_append_new(all->results,
+                              json_pack("{so so ss sO}", "title", lks_json_text(name), "path",
+                                        lks_json_text(path), "xxh128", sum->hex, "provenance",
+                                        json_object_get(result, "provenance"))) != 0)
+        status = lks_no_memory(err);
+    lks_text_free(&title);
+    return status;
+}
+
+static bool is_folder(const char *path)
+{
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}
+
+static lks_status path_in(char path[LKS_PATH_SIZE], const char *folder, const char *name,
+                          lks_error *err)
+{
+    return lks_path(path, err, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
+                    name);
+}
+
+static lks_status merge_operand(merger *all, const char *given, lks_error *err)
 {
     char path[LKS_PATH_SIZE];
-    struct stat info;
-    const bool is_folder = stat(given, &info) == 0 && S_ISDIR(info.st_mode);
-    LKS_TRY(lks_path(path, err, "%s%s%s", given,
-                     is_folder && given[strlen(given) - 1] != '/' ? "/" : "",
-                     is_folder ? "result.json" : ""));
+    LKS_TRY(is_folder(given) ? path_in(path, given, "result.json", err)
+                             : lks_path(path, err, "%s", given));
     json_t *result = NULL;
-    lks_checksum sum;
-    lks_text title = {0};
+    lks_checksum sum = {0};
     lks_status status = read_result(path, &result, &sum, err);
-    if (status == LKS_OK) {
-        say_title(&title, all, result);
-        const char *name = lks_text_string(&title);
-        const lks_check *check = add_result(all, name, result);
-        const lks_verdict verdict = lks_check_verdict(check);
-        status = report_note_evidence(all->evidence, result, check, err);
-        lks_text_printf(&all->titles[verdict], "%s%s", all->counts[verdict]++ ? "; " : "",
-                        name + strcspn(name, " ") + (*name != '\0'));
-        if (json_array_append_new(all->results,
-                                  json_pack("{so so ss sO}", "title", lks_json_text(name), "path",
-                                            lks_json_text(path), "xxh128", sum.hex, "provenance",
-                                            json_object_get(result, "provenance"))) != 0)
-            status = lks_no_memory(err);
-    }
-    lks_text_free(&title);
+    if (status == LKS_OK)
+        status = merge_result(all, path, result, &sum, err);
     json_decref(result);
+    return status;
+}
+
+static bool is_merged(const merger *all, const lks_checksum *sum)
+{
+    for (size_t i = 0; i < json_array_size(all->results); i++)
+        if (strcmp(report_string(json_array_get(all->results, i), "xxh128"), sum->hex) == 0)
+            return true;
+    return false;
+}
+
+/* Passes over a file that is no result, or is merged already. One that starts like a result but is
+ * damaged, or a .json that cannot be opened, may hold a failure and so is an error. */
+static lks_status merge_if_result(merger *all, const char *path, lks_error *err)
+{
+    char head[sizeof LKS_JSON_MARK] = "";
+    struct stat info;
+    if (stat(path, &info) != 0 || !S_ISREG(info.st_mode))
+        return LKS_OK;
+    const char *extension = strrchr(path, '.');
+    const bool is_json = extension && strcasecmp(extension, ".json") == 0;
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return is_json ? lks_fail(err, LKS_EIO, "%s: cannot open: %s", path, strerror(errno))
+                       : LKS_OK;
+    const bool is_marked =
+        fread(head, 1, sizeof head - 1, file) > 0 && strcmp(head, LKS_JSON_MARK) == 0;
+    fclose(file);
+    if (!is_json && !is_marked)
+        return LKS_OK;
+    json_t *result = NULL;
+    lks_checksum sum = {0};
+    lks_status status = read_result(path, &result, &sum, err);
+    const bool is_result = result ? has_result_keys(result) && !is_report(result) : is_marked;
+    if (!is_result && status != LKS_ENOMEM)
+        status = LKS_OK;
+    else if (status == LKS_OK && !is_merged(all, &sum))
+        status = merge_result(all, path, result, &sum, err);
+    json_decref(result);
+    return status;
+}
+
+static lks_status merge_rest_of_folder(merger *all, const char *folder, lks_error *err)
+{
+    struct dirent **entries = NULL;
+    const int count = scandir(folder, &entries, NULL, alphasort);
+    lks_status status =
+        count < 0 ? lks_fail(err, LKS_EIO, "%s: cannot list: %s", folder, strerror(errno)) : LKS_OK;
+    for (int i = 0; i < count; i++) {
+        char path[LKS_PATH_SIZE];
+        const char *name = entries[i]->d_name;
+        const bool is_other = strcmp(name, "result.json") != 0;
+        if (status == LKS_OK && is_other)
+            status = path_in(path, folder, name, err);
+        if (status == LKS_OK && is_other)
+            status = merge_if_result(all, path, err);
+        free(entries[i]);
+    }
+    free((void *)entries);
     return status;
 }
 
@@ -166,12 +259,13 @@ static void say_verdict(const merger *all, size_t mismatches, size_t gaps)
 lks_status lks_merge_results(const char *const *paths, size_t count, const char *title,
                              lks_check *merged, lks_error *err)
 {
-    if (count > LKS_MOST_RESULTS)
-        return lks_fail(err, LKS_EINPUT, "a report takes at most %d results", LKS_MOST_RESULTS);
     merger all = {.merged = merged, .results = json_array(), .evidence = json_object()};
     lks_status status = LKS_OK;
     for (size_t i = 0; i < count && status == LKS_OK; i++)
-        status = merge_file(&all, paths[i], err);
+        status = merge_operand(&all, paths[i], err);
+    for (size_t i = 0; i < count && status == LKS_OK; i++)
+        if (is_folder(paths[i]))
+            status = merge_rest_of_folder(&all, paths[i], err);
     if (status == LKS_OK) {
         const size_t mismatches = report_flag_mismatches(all.results, merged);
         say_verdict(&all, mismatches, report_add_gaps(all.evidence, merged));

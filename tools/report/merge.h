@@ -11,7 +11,8 @@
 
 enum { LKS_MOST_RESULTS = 100, LKS_LARGEST_RESULT = 256 << 20, LKS_DEEPEST_RESULT = 64 };
 
-/* A path is a result's JSON, or a folder with result.json. `title` may be NULL. */
+/* A path is a result's JSON, or a folder with result.json, whose other results come after those of
+ * all paths. `title` may be NULL. */
 lks_status lks_merge_results(const char *const *paths, size_t count, const char *title,
                              lks_check *merged, lks_error *err);
 

@@ -7,6 +7,8 @@
 
 #include <jansson.h>
 
+#define LKS_JSON_MARK "{\n \"format\"" /* starts a result as this program writes it */
+
 typedef struct {
     bool verbose; /* every check and figure */
     bool colour;
