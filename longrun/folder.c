@@ -37,6 +37,25 @@ static void remove_leftovers(const char *folder)
     closedir(entries);
 }
 
+static lks_status protect_earlier_run(const lks_longrun_options *options, int handle,
+                                      bool *has_checkpoint, lks_error *err)
+{
+    const char *folder = options->folder;
+    *has_checkpoint = faccessat(handle, LKS_CHECKPOINT_NAME, F_OK, 0) == 0;
+    if (*has_checkpoint && !options->resume)
+        return lks_fail(err, LKS_EINPUT,
+                        "%s: holds an earlier run; give --resume to go on with it, --restart to "
+                        "discard it, or another --out",
+                        folder);
+    for (size_t f = 0; !*has_checkpoint && f < LKS_FILE_COUNT; f++)
+        if (faccessat(handle, lks_file_names[f], F_OK, 0) == 0)
+            return lks_fail(err, LKS_EINPUT,
+                            "%s: holds %s but no checkpoint; give --restart to discard it, or "
+                            "another --out",
+                            folder, lks_file_names[f]);
+    return LKS_OK;
+}
+
 lks_status lks_folder_claim(const lks_longrun_options *options, int *handle, bool *has_checkpoint,
                             lks_error *err)
 {
@@ -47,21 +66,9 @@ lks_status lks_folder_claim(const lks_longrun_options *options, int *handle, boo
     /* Any other error means a file system without locks. */
     if (flock(*handle, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
         return lks_fail(err, LKS_EINPUT, "%s: another long run is writing to it", folder);
+    if (!options->restart)
+        LKS_TRY(protect_earlier_run(options, *handle, has_checkpoint, err));
     remove_leftovers(folder);
-    if (options->restart)
-        return LKS_OK;
-    *has_checkpoint = faccessat(*handle, LKS_CHECKPOINT_NAME, F_OK, 0) == 0;
-    if (*has_checkpoint && !options->resume)
-        return lks_fail(err, LKS_EINPUT,
-                        "%s: holds an earlier run; give --resume to go on with it, --restart to "
-                        "discard it, or another --out",
-                        folder);
-    for (size_t f = 0; !*has_checkpoint && f < LKS_FILE_COUNT; f++)
-        if (faccessat(*handle, lks_file_names[f], F_OK, 0) == 0)
-            return lks_fail(err, LKS_EINPUT,
-                            "%s: holds %s but no checkpoint; give --restart to discard it, or "
-                            "another --out",
-                            folder, lks_file_names[f]);
     return LKS_OK;
 }
 

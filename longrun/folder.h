@@ -10,7 +10,8 @@
 extern const char *const lks_file_names[LKS_FILE_COUNT];
 
 /* Locks the folder against other runs, and clears away what a killed one left. Refuses one whose
- * results the options would lose. *handle is -1 or for lks_folder_release. */
+ * results the options would lose, and leaves it untouched. *handle is -1 or for lks_folder_release.
+ */
 lks_status lks_folder_claim(const lks_longrun_options *options, int *handle, bool *has_checkpoint,
                             lks_error *err);
 void lks_folder_release(int handle);

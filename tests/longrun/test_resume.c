@@ -81,6 +81,27 @@ TEST(two_runs_cannot_share_a_folder)
     close(folder);
 }
 
+TEST(a_refused_folder_is_left_untouched)
+{
+    const char *kept = scratch_path("finished"), *outside = scratch_path("outside.json");
+    assert_exit(RUN(TINY("finished", ON_CPU, "--days", "0.1")), 0);
+    scratch_file("finished/checkpoint.nc.1.tmp", "");
+    assert_exit(RUN("cp", "-r", kept, scratch_path("before")), 0);
+    assert_contains(assert_exit(RUN(TINY("finished", ON_CPU, "--json", outside, "--html",
+                                         file_of("finished", "report.html"))),
+                                2),
+                    "holds an earlier run");
+    assert_string_equal(verdict_of(json_file(outside)), "cannot-judge");
+    const int folder = open(kept, O_RDONLY | O_CLOEXEC);
+    REQUIRE(folder >= 0 && flock(folder, LOCK_EX) == 0);
+    assert_contains(assert_exit(RUN(TINY("finished", ON_CPU, "--restart")), 2), "another long run");
+    close(folder);
+    assert_exit(RUN("rm", file_of("finished", "checkpoint.nc"), file_of("before", "checkpoint.nc")),
+                0);
+    assert_contains(assert_exit(RUN(TINY("finished", ON_CPU, "--resume")), 2), "but no checkpoint");
+    assert_exit(RUN("diff", "-r", kept, scratch_path("before")), 0);
+}
+
 static void flip_bit(const char *path, lks_random *random)
 {
     const int file = open(path, O_RDWR);
@@ -126,6 +147,7 @@ int main(void)
         cmocka_unit_test(a_changed_case_or_candidate_is_refused_and_nothing_is_lost),
         cmocka_unit_test(files_of_format_1_still_resume_and_serve_as_a_baseline),
         cmocka_unit_test(two_runs_cannot_share_a_folder),
+        cmocka_unit_test(a_refused_folder_is_left_untouched),
         cmocka_unit_test(a_damaged_file_is_refused_or_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

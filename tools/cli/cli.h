@@ -37,6 +37,8 @@ typedef struct {
     /* Fills the result. A failure makes it cannot-judge, with err's message as the reason. */
     lks_status (*run)(const cli_args *args, lks_check *result, lks_error *err);
     bool writes_folder; /* result.json, junit.xml and report.html go into --out */
+    /* Or NULL. If it fails, the command does not run, and nothing is written into that folder. */
+    lks_status (*check_folder)(const cli_args *args, const char *folder, lks_error *err);
     /* Under MPI every rank calls run, and rank 0's result is the command's. A failure on any rank
      * is rank 0's too. Without this, rank 0 alone calls it. */
     bool spreads;

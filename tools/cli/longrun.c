@@ -1,4 +1,5 @@
 #include "longrun/longrun.h"
+#include "longrun/folder.h"
 #include "longrun/world/world.h"
 #include "tools/cli/case_options.h"
 #include "tools/cli/commands.h"
@@ -97,6 +98,19 @@ static lks_status open_case(const cli_args *args, lks_case *subject, lks_error *
     return cli_open_request(args, request, subject, err);
 }
 
+/* The run claims the folder again, but by then its result has replaced the earlier one. */
+static lks_status check_folder(const cli_args *args, const char *folder, lks_error *err)
+{
+    const lks_longrun_options options = {.folder = folder,
+                                         .resume = cli_value(args, "resume") != NULL,
+                                         .restart = cli_value(args, "restart") != NULL};
+    int handle = -1;
+    bool has_checkpoint = false;
+    const lks_status status = lks_folder_claim(&options, &handle, &has_checkpoint, err);
+    lks_folder_release(handle);
+    return status;
+}
+
 static lks_status run(const cli_args *args, lks_check *result, lks_error *err)
 {
     cli_progress progress = {.log_seconds = LOG_SECONDS};
@@ -155,5 +169,6 @@ const cli_command cli_longrun = {
     .options = options,
     .run = run,
     .writes_folder = true,
+    .check_folder = check_folder,
     .spreads = true,
 };

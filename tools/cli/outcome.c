@@ -141,6 +141,12 @@ static lks_status add_output(outcome *run, const format *kind, const char *folde
     return LKS_OK;
 }
 
+static bool is_in_folder(const char *path, const char *folder)
+{
+    char parent[LKS_PATH_SIZE];
+    return lks_path_beside(parent, path, ".", NULL) == LKS_OK && lks_same_file(parent, folder);
+}
+
 static void plan_outputs(outcome *run)
 {
     lks_error err;
@@ -150,9 +156,15 @@ static void plan_outputs(outcome *run)
         give_up(run, &err);
         folder = NULL;
     }
+    const bool is_refused = folder && run->command->check_folder &&
+                            run->command->check_folder(run->args, folder, &err) != LKS_OK;
+    if (is_refused)
+        give_up(run, &err);
     for (const format *kind = formats; kind < formats + LKS_COUNT(formats); kind++) {
         const char *name = cli_value(run->args, kind->option);
-        if (folder && add_output(run, kind, folder, kind->file, &err) != LKS_OK)
+        if (name && is_refused && is_in_folder(name, folder))
+            continue;
+        if (folder && !is_refused && add_output(run, kind, folder, kind->file, &err) != LKS_OK)
             give_up(run, &err);
         if (name && add_output(run, kind, "", name, &err) != LKS_OK)
             give_up(run, &err);
