@@ -27,6 +27,8 @@ static lks_status run_demo(const cli_args *args, lks_check *result, lks_error *e
     lks_verdict verdict = strcmp(ending, "fail") == 0 ? LKS_FAIL : LKS_SKIPPED;
     verdict = strcmp(ending, "pass") == 0 ? LKS_PASS : verdict;
     lks_check_set(lks_check_add(result, "only", "check"), verdict, "As asked.");
+    for (int i = 0; cli_value(args, "verbose") && i < 30; i++)
+        lks_check_set(lks_check_add(result, "filler", "note"), LKS_INFO, "A line.");
     return LKS_OK;
 }
 
@@ -62,6 +64,18 @@ TEST(the_exit_status_follows_the_verdict)
     assert_exit(DEMO("all-skipped"), 2);
     assert_exit(DEMO("fail"), 1);
     assert_folder_says("fail", "Fail", "failures=\"1\"");
+}
+
+TEST(a_long_text_starts_and_ends_with_the_verdict)
+{
+    const char *const rows[][2] = {{"pass", "PASS"}, {"fail", "FAIL"}};
+    for (int i = 0; i < 2; i++) {
+        const char *text = assert_exit(DEMO(rows[i][0], "--verbose"), i);
+        assert_contains(text, text_of("working\n%s  only: As asked.\n", rows[i][1]));
+        assert_contains(text, "Report: ");
+        assert_string_equal(strstr(text, "Report: "),
+                            text_of("Report: lockstep-out/report.html\n\n%s\n", rows[i][1]));
+    }
 }
 
 TEST(no_earlier_pass_outlives_an_error_or_a_kill)
@@ -146,6 +160,7 @@ int main(int argc, char **argv)
         return act_as_command(argc, argv);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_exit_status_follows_the_verdict),
+        cmocka_unit_test(a_long_text_starts_and_ends_with_the_verdict),
         cmocka_unit_test(no_earlier_pass_outlives_an_error_or_a_kill),
         cmocka_unit_test(bad_outputs_are_refused_before_the_work),
         cmocka_unit_test(a_late_write_error_leaves_no_pass),

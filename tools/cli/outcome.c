@@ -245,6 +245,7 @@ static lks_status print_result(const outcome *run, const json_t *json, lks_error
             break;
         }
     }
+    lks_report_terminal_end(json, &style, &text);
     lks_status status = text.failed ? lks_no_memory(err) : LKS_OK;
     if (fputs(lks_text_string(&text), stream) < 0 || fflush(stream) != 0)
         status = lks_fail(err, LKS_EIO, "cannot print the result: %s", strerror(errno));

@@ -17,6 +17,8 @@ typedef struct {
 } lks_terminal_style;
 
 void lks_report_terminal(const json_t *result, const lks_terminal_style *style, lks_text *out);
+/* Repeats the verdict if the text in *out is so long that its first line has left the screen. */
+void lks_report_terminal_end(const json_t *result, const lks_terminal_style *style, lks_text *out);
 void lks_report_junit(const json_t *result, lks_text *out);
 void lks_report_html(const json_t *result, lks_text *out);
 

@@ -13,6 +13,7 @@ enum {
     MOST_FAILURES = 8,
     MOST_OTHERS = 5,
     MOST_LISTED = 30, /* for a command whose whole output is a list */
+    SCREEN_LINES = 24,
     MOST_COLUMNS = 4,
     WIDEST_NAME = 24,
     LABEL_WIDTH = 6,
@@ -31,6 +32,7 @@ typedef struct {
 } printer;
 
 static const char *const colours[] = {"36", "33", "32", "1;31", "1;35"};
+static const char *const headlines[] = {"INFO", "SKIPPED", "PASS", "FAIL", "CANNOT JUDGE"};
 static const char *const labels[] = {"info", "skip", "pass", "FAIL", "????"};
 
 static void paint(printer *p, const char *colour)
@@ -365,7 +367,6 @@ static void print_ground(void *context, const report_trail *trail, size_t others
 
 void lks_report_terminal(const json_t *result, const lks_terminal_style *style, lks_text *out)
 {
-    static const char *const headlines[] = {"INFO", "SKIPPED", "PASS", "FAIL", "CANNOT JUDGE"};
     const lks_verdict verdict = report_verdict(result);
     const char *reason = style->without_reason ? "" : report_string(result, "reason");
     printer p = {.out = out,
@@ -392,4 +393,19 @@ void lks_report_terminal(const json_t *result, const lks_terminal_style *style, 
     if (report_children(result))
         end_line(&p);
     print_children(&p, result, 1);
+}
+
+void lks_report_terminal_end(const json_t *result, const lks_terminal_style *style, lks_text *out)
+{
+    const lks_verdict verdict = report_verdict(result);
+    printer p = {.out = out, .style = style};
+    size_t lines = 0;
+    for (const char *c = lks_text_string(out); *c; c++)
+        lines += *c == '\n';
+    if (lines < SCREEN_LINES || verdict == LKS_INFO)
+        return;
+    end_line(&p);
+    paint(&p, "1");
+    put_painted(&p, colours[verdict], headlines[verdict]);
+    end_line(&p);
 }
