@@ -13,6 +13,7 @@ typedef struct {
     entry_reader *section; /* as in KPP, it outlasts the file that opened it */
     const char *open[KPP_MAX_INCLUDE_DEPTH + 1];
     size_t depth;
+    bool on_disk; /* text in memory has no folder, and no file may change what it means */
 } walk;
 
 static void skip_entry(kpp_reader *reader, kpp_place *cursor)
@@ -90,7 +91,7 @@ static void include(walk *w, kpp_place *cursor, const char *default_suffix)
 
     char *path = KPP_SCRATCH(reader, char, LKS_PATH_SIZE);
     lks_kpp_limit(reader, place, ++reader->include_count, KPP_MAX_FILES, "included files");
-    if (!locate(w, name, path)) {
+    if (!w->on_disk || !locate(w, name, path)) {
         if (atoms)
             return; /* the elements are built in */
         lks_kpp_fail(reader, place, "cannot find the included file %s", name);
@@ -261,5 +262,6 @@ void lks_kpp_read_file(kpp_reader *reader, const char *path)
     const lks_status status = load(reader, path);
     if (status != LKS_OK)
         lks_kpp_escape(reader, status);
-    lks_kpp_read_text(reader, path, reader->buffer.data, reader->buffer.length);
+    walk w = {.reader = reader, .on_disk = true};
+    read_source(&w, path, reader->buffer.data, reader->buffer.length);
 }

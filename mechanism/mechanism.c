@@ -1,9 +1,12 @@
 #include "mechanism/mechanism.h"
 
+#include "core/files.h"
 #include "mechanism/reader.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+static const char builtin_prefix[] = "builtin:";
 
 static void keep_records(kpp_reader *reader)
 {
@@ -60,6 +63,25 @@ lks_status lks_mechanism_parse(const char *name, const char *text, size_t length
                                lks_mechanism **out, lks_error *err)
 {
     return read_mechanism(name, text ? text : "", length, out, err);
+}
+
+bool lks_mechanism_is_builtin(const char *name)
+{
+    return strncmp(name, builtin_prefix, strlen(builtin_prefix)) == 0;
+}
+
+lks_status lks_mechanism_open(const char *name, const lks_embedded *builtins, lks_mechanism **out,
+                              lks_error *err)
+{
+    if (!lks_mechanism_is_builtin(name))
+        return lks_mechanism_read(name, out, err);
+    char path[LKS_PATH_SIZE];
+    *out = NULL;
+    LKS_TRY(lks_path(path, err, "cases/mechanisms/%s.kpp", name + strlen(builtin_prefix)));
+    const lks_embedded *file = builtins ? lks_embedded_find(builtins, path) : NULL;
+    if (!file)
+        return lks_fail(err, LKS_EINPUT, "there is no %s; \"lockstep cases\" lists them", name);
+    return lks_mechanism_parse(name, file->text, file->length, out, err);
 }
 
 void lks_mechanism_free(lks_mechanism *mechanism)

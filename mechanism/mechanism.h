@@ -3,6 +3,7 @@
 #define LKS_MECHANISM_MECHANISM_H
 
 #include "core/arena.h"
+#include "core/embedded.h"
 #include "core/hash.h"
 
 #include <stdint.h>
@@ -104,9 +105,13 @@ typedef struct {
 
 /* The caller frees *out, which is NULL on failure. A syntax error gives file, line and column. */
 lks_status lks_mechanism_read(const char *path, lks_mechanism **out, lks_error *err);
-/* The same for text in memory; `name` stands for its file. */
+/* The same for text in memory; `name` stands for its file. It can include only the elements. */
 lks_status lks_mechanism_parse(const char *name, const char *text, size_t length,
                                lks_mechanism **out, lks_error *err);
+/* Reads a file, or for "builtin:NAME" one of `builtins`, which may be NULL. */
+lks_status lks_mechanism_open(const char *name, const lks_embedded *builtins, lks_mechanism **out,
+                              lks_error *err);
+bool lks_mechanism_is_builtin(const char *name);
 void lks_mechanism_free(lks_mechanism *mechanism); /* accepts NULL */
 
 /* The index of a species, ignoring case, or SIZE_MAX. */

@@ -34,22 +34,18 @@ size_t lks_chemistry_species(const lks_chemistry *chemistry)
 static lks_status read_mechanism(const lks_yaml *settings, const lks_embedded *builtins,
                                  lks_chemistry *chemistry, lks_error *err)
 {
-    static const char prefix[] = "builtin:";
     const lks_yaml *node = lks_yaml_get(settings, "mechanism");
     const char *name = NULL;
     LKS_TRY(lks_yaml_string(node, &name, err));
     if (!name)
         return lks_fail(err, LKS_EINPUT, "%s: chemistry needs \"mechanism: FILE\"", settings->file);
-    if (strncmp(name, prefix, strlen(prefix)) == 0) {
-        char path[LKS_PATH_SIZE];
-        LKS_TRY(lks_path(path, err, "cases/mechanisms/%s.kpp", name + strlen(prefix)));
-        const lks_embedded *file = builtins ? lks_embedded_find(builtins, path) : NULL;
-        if (!file)
-            return lks_yaml_fail(node, err, "there is no %s; \"lockstep cases\" lists them", name);
-        LKS_TRY(lks_mechanism_parse(name, file->text, file->length, &chemistry->mechanism, err));
-    } else {
-        LKS_TRY(lks_mechanism_read(name, &chemistry->mechanism, err));
-    }
+    lks_error cause;
+    const lks_status status = lks_mechanism_open(name, builtins, &chemistry->mechanism, &cause);
+    if (status == LKS_EINPUT &&
+        lks_mechanism_is_builtin(name)) /* the key is at fault, not a file */
+        return lks_yaml_fail(node, err, "%s", cause.message);
+    if (status != LKS_OK)
+        return lks_fail(err, status, "%s", cause.message);
     if (chemistry->mechanism->variable_count == 0)
         return lks_fail(err, LKS_EINPUT, "%s: no variable species takes part in a reaction", name);
     return LKS_OK;

@@ -34,11 +34,28 @@ TEST(a_file_that_cannot_be_read_is_exit_2)
                     "absent.kpp");
 }
 
+TEST(no_file_changes_a_built_in_mechanism)
+{
+    const char *in_folder = "cd \"$1\" && KPP_HOME=\"$1\" exec \"$0\" mechanism builtin:chapman";
+    const char *alone = assert_exit(LOCKSTEP("mechanism", "builtin:chapman"), 0);
+    assert_contains(alone, "read from 1 file");
+    const char *const strays[][2] = {{"here", "atoms.kpp"}, {"kpp", "models/atoms.kpp"}};
+    for (size_t i = 0; i < LKS_COUNT(strays); i++) {
+        scratch_file(text_of("%s/%s", strays[i][0], strays[i][1]),
+                     "#DEFVAR X = IGNORE; Y = IGNORE;\n#EQUATIONS X = Y : 1;\n");
+        const char *folder = scratch_path(strays[i][0]);
+        assert_string_equal(
+            assert_exit(RUN("sh", "-c", in_folder, program_path("lockstep"), folder), 0), alone);
+    }
+    assert_contains(assert_exit(LOCKSTEP("mechanism", "builtin:typo"), 2), "no builtin:typo");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mechanism_is_described),
         cmocka_unit_test(a_file_that_cannot_be_read_is_exit_2),
+        cmocka_unit_test(no_file_changes_a_built_in_mechanism),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,5 @@
 #include "mechanism/mechanism.h"
+#include "cases/settings.h"
 #include "core/text.h"
 #include "mechanism/sparsity.h"
 #include "tools/cli/commands.h"
@@ -182,7 +183,7 @@ static void record_files(const lks_mechanism *m, lks_check *result)
 static lks_status run(const cli_args *args, lks_check *result, lks_error *err)
 {
     lks_mechanism *m = NULL;
-    LKS_TRY(lks_mechanism_read(args->operands[0], &m, err));
+    LKS_TRY(lks_mechanism_open(args->operands[0], lks_builtin_files, &m, err));
     const lks_status status = describe_size(m, result, err);
     if (status == LKS_OK) {
         describe_inputs(m, result);
@@ -205,7 +206,7 @@ const cli_command cli_mechanism = {
     .operands = "FILE",
     .summary = "Read a KPP mechanism and describe it.\n"
                "Gives its size, the inputs that its rates need, the rates that need the host\n"
-               "model's code, and the reactions that do not balance.",
+               "model's code, and the reactions that do not balance. FILE may be builtin:NAME.",
     .example = "lockstep mechanism saprc99.kpp",
     .least_operands = 1,
     .most_operands = 1,
