@@ -18,6 +18,7 @@ typedef enum { OTHER, RECORD, BESIDE_RECORD } entry_kind;
 
 typedef struct {
     bool removes;
+    const char *destination; /* the folder to move the files to, or NULL */
     size_t records, lowest, highest;
     bool has_other_data;
 } survey;
@@ -38,6 +39,15 @@ static entry_kind kind_of(const char *name, size_t *rank)
     return name[length] == '\0' ? RECORD : OTHER;
 }
 
+static lks_status move_file(const char *path, const char *folder, const char *name, lks_error *err)
+{
+    char moved[LKS_PATH_SIZE];
+    LKS_TRY(lks_path(moved, err, "%s/%s", folder, name));
+    if (rename(path, moved) != 0)
+        return lks_fail(err, LKS_EIO, "%s: cannot move: %s", path, strerror(errno));
+    return LKS_OK;
+}
+
 static lks_status visit(const char *folder, const char *name, survey *found, lks_error *err)
 {
     char path[LKS_PATH_SIZE];
@@ -46,6 +56,8 @@ static lks_status visit(const char *folder, const char *name, survey *found, lks
     LKS_TRY(lks_path(path, err, "%s/%s", folder, name));
     if (kind != OTHER && found->removes && unlink(path) != 0)
         return lks_fail(err, LKS_EIO, "%s: cannot remove: %s", path, strerror(errno));
+    if (kind != OTHER && found->destination)
+        LKS_TRY(move_file(path, found->destination, name, err));
     if (kind == RECORD) {
         found->lowest = found->records++ == 0 ? rank : lks_smaller(found->lowest, rank);
         found->highest = lks_larger(found->highest, rank);
@@ -108,6 +120,11 @@ lks_status lks_record_ranks(const char *folder, size_t *lowest, size_t *highest,
 lks_status lks_record_clear(const char *folder, lks_error *err)
 {
     return survey_folder(folder, &(survey){.removes = true}, err);
+}
+
+lks_status lks_record_move(const char *folder, const char *destination, lks_error *err)
+{
+    return survey_folder(folder, &(survey){.destination = destination}, err);
 }
 
 void lks_record_veto(const char *path, const char *reason)

@@ -13,6 +13,8 @@ lks_status lks_record_ranks(const char *folder, size_t *lowest, size_t *highest,
 
 /* Removes the records of a folder, with their vetoes and temporary files, and nothing else. */
 lks_status lks_record_clear(const char *folder, lks_error *err);
+/* Moves the same files to another folder of the same file system. */
+lks_status lks_record_move(const char *folder, const char *destination, lks_error *err);
 
 /* Forbids the use of a record's file, as far as the folder can be written; and heeds that. */
 void lks_record_veto(const char *path, const char *reason);

@@ -100,7 +100,7 @@ TEST(a_stale_record_does_not_pass)
     assert_contains(assert_exit(LOCKSTEP("compare", "reference", "new"), 2), "must not be used");
 
     assert_exit(RECORD("new", "steps=4"), 0);
-    assert_exit(LOCKSTEP("record", "-o", "new", "--", "./no-such-model"), 2);
+    assert_exit(LOCKSTEP("record", "-o", "new", "--", "false"), 2);
     assert_contains(assert_exit(LOCKSTEP("compare", "reference", "new"), 2), "holds no record");
 
     assert_exit(RUN("cp", "-r", "reference", "copy"), 0);
@@ -186,6 +186,31 @@ TEST(records_among_other_output_are_judged_as_records)
                     "history.nc");
 }
 
+TEST(a_program_that_cannot_start_leaves_the_old_record)
+{
+    assert_exit(RECORD("golden", "steps=4"), 0);
+    assert_exit(RUN("cp", "-r", "golden", "before"), 0);
+    scratch_file("not-executable", "");
+    scratch_file("no-interpreter", "#!./typo\n");
+    assert_exit(RUN("chmod", "+x", "no-interpreter"), 0);
+    const char *const commands[][3] = {
+        {"./typo"}, {"./not-executable"}, {"./no-interpreter"}, {"sh", "-c", "./typo"}};
+    for (size_t i = 0; i < LKS_COUNT(commands); i++) {
+        const char *const *words = commands[i];
+        assert_contains(
+            assert_exit(LOCKSTEP("record", "-o", "golden", "--", words[0], words[1], words[2]), 2),
+            words[1] ? "left as it was" : "cannot run");
+        assert_exit(RUN("diff", "-r", "before", "golden"), 0);
+    }
+    assert_exit(CHECK("golden", "steps=4"), 0);
+
+    const char *late = "\"$0\" steps=4; ./typo";
+    assert_contains(
+        assert_exit(LOCKSTEP("record", "-o", "golden", "--", "sh", "-c", late, TOY_MODEL), 1),
+        "marked as invalid");
+    assert_int_not_equal(access("golden/.earlier", F_OK), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -202,6 +227,7 @@ int main(void)
         cmocka_unit_test(a_model_that_traps_exceptions_survives_the_check),
         cmocka_unit_test(tolerances_are_given_as_for_files),
         cmocka_unit_test(records_among_other_output_are_judged_as_records),
+        cmocka_unit_test(a_program_that_cannot_start_leaves_the_old_record),
     };
     return cmocka_run_group_tests(tests, record_reference, NULL);
 }

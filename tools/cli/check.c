@@ -39,7 +39,8 @@ static lks_status run_model(const cli_args *args, const lks_record *reference, l
                             lks_error *err)
 {
     const char *given = cli_value(args, "tolerances");
-    char verdicts[LKS_PATH_SIZE], tolerances[LKS_PATH_SIZE], ending[CLI_ENDING_SIZE] = "";
+    char verdicts[LKS_PATH_SIZE], tolerances[LKS_PATH_SIZE];
+    cli_ending ending;
     if (given && !realpath(given, tolerances))
         return lks_fail(err, LKS_EINPUT, "%s: cannot open: %s", given, strerror(errno));
     const cli_setting settings[] = {{LKS_VERDICTS_VARIABLE, verdicts},
@@ -48,15 +49,16 @@ static lks_status run_model(const cli_args *args, const lks_record *reference, l
                                     {LKS_ATOL_VARIABLE, cli_value(args, "atol")}};
     LKS_TRY(make_verdict_folder(verdicts, err));
     lks_status status = cli_run_model(args->operands + 1, args->operand_count - 1, "check",
-                                      reference->path, settings, LKS_COUNT(settings), ending, err);
+                                      reference->path, settings, LKS_COUNT(settings), &ending, err);
     if (status == LKS_OK)
         status = lks_collect_verdicts(verdicts, reference->origin.ranks, result, err);
     rmdir(verdicts);
     const bool passed = lks_check_verdict(result) == LKS_PASS;
     /* A model may well end with the state of its check, which needs no mention. */
-    if (status == LKS_OK && *ending && (passed || lks_check_get_figure(result, "unfinished") > 0.0))
+    if (status == LKS_OK && *ending.clause &&
+        (passed || lks_check_get_figure(result, "unfinished") > 0.0))
         lks_check_set(result, LKS_FAIL, "%s; %s%s", lks_check_sentence(result),
-                      passed ? "but " : "", ending);
+                      passed ? "but " : "", ending.clause);
     return status;
 }
 

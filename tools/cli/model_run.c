@@ -10,6 +10,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+enum { NOT_EXECUTABLE = 126, NOT_FOUND = 127 }; /* exit statuses, by POSIX */
+
 /* The folder is made absolute, since a job script may change the working directory. */
 static lks_status set_environment(const char *mode, const char *folder, const cli_setting *settings,
                                   size_t count, lks_error *err)
@@ -33,10 +35,11 @@ static lks_status set_environment(const char *mode, const char *folder, const cl
 
 lks_status cli_run_model(const char *const *words, size_t word_count, const char *mode,
                          const char *folder, const cli_setting *settings, size_t setting_count,
-                         char ending[CLI_ENDING_SIZE], lks_error *err)
+                         cli_ending *ending, lks_error *err)
 {
     pid_t model = 0;
     int how = 0;
+    *ending = (cli_ending){.not_started = true};
     LKS_TRY(set_environment(mode, folder, settings, setting_count, err));
     char **argv = calloc(word_count + 1, sizeof *argv);
     if (!argv)
@@ -46,15 +49,17 @@ lks_status cli_run_model(const char *const *words, size_t word_count, const char
     free(argv);
     if (failure != 0)
         return lks_fail(err, LKS_EINPUT, "%s: cannot run: %s", words[0], strerror(failure));
+    ending->not_started = false;
     while (waitpid(model, &how, 0) < 0)
         if (errno != EINTR)
             return lks_fail(err, LKS_EIO, "%s: cannot wait for it: %s", words[0], strerror(errno));
-    ending[0] = '\0';
+    ending->not_started =
+        WIFEXITED(how) && (WEXITSTATUS(how) == NOT_EXECUTABLE || WEXITSTATUS(how) == NOT_FOUND);
     if (WIFSIGNALED(how))
-        snprintf(ending, CLI_ENDING_SIZE, "%.150s was ended by signal %d (%s)", words[0],
-                 WTERMSIG(how), strsignal(WTERMSIG(how)));
+        snprintf(ending->clause, sizeof ending->clause, "%.150s was ended by signal %d (%s)",
+                 words[0], WTERMSIG(how), strsignal(WTERMSIG(how)));
     else if (WEXITSTATUS(how) != 0)
-        snprintf(ending, CLI_ENDING_SIZE, "%.150s ended with status %d", words[0],
+        snprintf(ending->clause, sizeof ending->clause, "%.150s ended with status %d", words[0],
                  WEXITSTATUS(how));
     return LKS_OK;
 }

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct {
@@ -11,13 +12,15 @@ typedef struct {
     const char *value; /* or NULL */
 } cli_setting;
 
-enum { CLI_ENDING_SIZE = 256 };
+typedef struct {
+    char clause[256]; /* "" after exit status 0, else such as "./model ended with status 3" */
+    bool not_started; /* it could not be spawned, or a shell or the loader says so by its status */
+} cli_ending;
 
 /* Sets the mode, "record" or "check", with its folder and the given variables, and clears the
- * others of savepoints. The model shares this program's streams. `ending` is "" if its exit status
- * is 0, and else a clause such as "./model ended with status 3". */
+ * others of savepoints. The model shares this program's streams. *ending is set on failure too. */
 lks_status cli_run_model(const char *const *words, size_t word_count, const char *mode,
                          const char *folder, const cli_setting *settings, size_t setting_count,
-                         char ending[CLI_ENDING_SIZE], lks_error *err);
+                         cli_ending *ending, lks_error *err);
 
 #endif

@@ -5,8 +5,10 @@
 #include "compare/savepoints/record.h"
 #include "tools/cli/model_run.h"
 
+#include <unistd.h>
+
 static const cli_option options[] = {
-    {"output", 'o', "FOLDER", "where the record goes; an earlier one there is removed"},
+    {"output", 'o', "FOLDER", "where the record goes; an earlier one is removed if PROGRAM starts"},
     {"seed", 0, "N", "make a member of an ensemble: turn on lks_savepoints_perturb"},
     {"amplitude", 0, "X", "its largest relative change (default: 1e-14, for floats 3e-7)"},
     {0},
@@ -73,21 +75,45 @@ static lks_status blame_model(const char *folder, const char *ending, lks_check 
     return LKS_OK;
 }
 
+/* The earlier record must be out of the model's way, and returns if the model never started. */
+static lks_status replace_record(const cli_args *args, const char *folder, cli_ending *ending,
+                                 lks_error *err)
+{
+    const cli_setting settings[] = {{LKS_SEED_VARIABLE, cli_value(args, "seed")},
+                                    {LKS_AMPLITUDE_VARIABLE, cli_value(args, "amplitude")}};
+    char aside[LKS_PATH_SIZE];
+    size_t lowest = 0, highest = 0;
+    LKS_TRY(lks_path(aside, err, "%s/.earlier", folder));
+    LKS_TRY(lks_make_folder(aside, err));
+    LKS_TRY(lks_record_clear(aside, err)); /* an interrupted command leaves one */
+    lks_status status = lks_record_move(folder, aside, err);
+    bool restores = status != LKS_OK;
+    if (status == LKS_OK) {
+        status = cli_run_model(args->operands, args->operand_count, "record", folder, settings,
+                               LKS_COUNT(settings), ending, err);
+        restores =
+            ending->not_started && lks_record_ranks(folder, &lowest, &highest, NULL) != LKS_OK;
+    }
+    LKS_TRY(restores ? lks_record_move(aside, folder, err) : lks_record_clear(aside, err));
+    rmdir(aside);
+    if (status == LKS_OK && restores)
+        return lks_fail(err, LKS_EINPUT, "%s and recorded nothing, so %s is left as it was",
+                        ending->clause, folder);
+    return status;
+}
+
 static lks_status run(const cli_args *args, lks_check *result, lks_error *err)
 {
     const char *folder = cli_value(args, "output");
-    const cli_setting settings[] = {{LKS_SEED_VARIABLE, cli_value(args, "seed")},
-                                    {LKS_AMPLITUDE_VARIABLE, cli_value(args, "amplitude")}};
-    char ending[CLI_ENDING_SIZE];
+    cli_ending ending = {0};
     LKS_TRY(check_request(args, err));
     LKS_TRY(lks_make_folder(folder, err));
-    LKS_TRY(lks_record_clear(folder, err));
-    LKS_TRY(cli_run_model(args->operands, args->operand_count, "record", folder, settings,
-                          LKS_COUNT(settings), ending, err));
+    LKS_TRY(replace_record(args, folder, &ending, err));
     const lks_status status = survey(folder, result, err);
     if (status != LKS_OK)
-        return lks_fail(err, status, "%s%s%s", ending, *ending ? "; " : "", err->message);
-    return *ending ? blame_model(folder, ending, result, err) : LKS_OK;
+        return lks_fail(err, status, "%s%s%s", ending.clause, *ending.clause ? "; " : "",
+                        err->message);
+    return *ending.clause ? blame_model(folder, ending.clause, result, err) : LKS_OK;
 }
 
 const cli_command cli_record = {
