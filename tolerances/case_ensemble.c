@@ -196,6 +196,14 @@ static lks_status read_own(const char *path, const lks_checksum *sum, lks_text *
     return LKS_OK;
 }
 
+lks_status lks_vet_tolerance_file(const char *path, lks_error *err)
+{
+    lks_tolerances *tolerances = NULL;
+    const lks_status status = path ? lks_tolerances_read(path, &tolerances, err) : LKS_OK;
+    lks_tolerances_free(tolerances);
+    return status;
+}
+
 lks_status lks_case_tolerances(const lks_baseline *baseline, lks_tolerances **out, lks_check *check,
                                lks_error *err)
 {

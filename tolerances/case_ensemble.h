@@ -31,4 +31,8 @@ lks_status lks_case_tolerances(const lks_baseline *baseline, lks_tolerances **ou
 lks_status lks_perturb_input(const lks_declaration *declaration, const lks_dataset *in,
                              uint64_t seed, double amplitude, lks_dataset *out, lks_error *err);
 
+/* Refuses a file that cannot be read, before it is known whether anything will be judged by it.
+ * Accepts NULL. */
+lks_status lks_vet_tolerance_file(const char *path, lks_error *err);
+
 #endif

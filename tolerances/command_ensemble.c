@@ -161,3 +161,13 @@ lks_status lks_calibrate_command(const lks_command_case *subject, const lks_work
     lks_arena_free(&all.arena);
     return status;
 }
+
+lks_status lks_vet_command_tolerances(const lks_command_case *subject, lks_error *err)
+{
+    for (size_t i = 0; subject->tolerances_path && i < subject->outputs.count; i++) {
+        char file[LKS_PATH_SIZE];
+        LKS_TRY(lks_command_tolerance_file(subject, subject->tolerances_path, i, file, err));
+        LKS_TRY(lks_vet_tolerance_file(file, err));
+    }
+    return LKS_OK;
+}

@@ -17,4 +17,7 @@ lks_status lks_calibrate_command(const lks_command_case *subject, const lks_work
                                  const lks_case_ensemble_options *options, const char *path,
                                  lks_check *check, lks_error *err);
 
+/* lks_vet_tolerance_file for each file of the case's tolerances, if it names any. */
+lks_status lks_vet_command_tolerances(const lks_command_case *subject, lks_error *err);
+
 #endif

@@ -1,6 +1,7 @@
 /* The accept and run commands, as users call them. */
 #include "tests/support/chemistry.h"
 
+#include "cases/fields_file.h"
 #include "core/files.h"
 
 #include <netcdf.h>
@@ -266,6 +267,55 @@ TEST(devices_and_cases_are_listed)
     assert_contains(assert_exit(LOCKSTEP("cases"), 0), "t42l90");
 }
 
+TEST(a_planted_bug_is_named)
+{
+    require_compiler();
+    const char *path = scratch_path("planted.nc"), *words = "planted bug float-safety";
+    char bug[LKS_UNITS_SIZE];
+    assert_contains(
+        assert_exit(
+            LOCKSTEP("run", SMALL, "--backend", "cpu", "--plant", "float-safety", "-o", path), 0),
+        words);
+    assert_ok(lks_read_attribute(path, "planted_bug", bug, ERR));
+    assert_string_equal(bug, "float-safety");
+    assert_contains(assert_exit(LOCKSTEP("accept", SMALL, "--backend", "cpu", "--plant",
+                                         "float-safety", "--arithmetic", "strict", "--out", out()),
+                                1),
+                    "float-safety");
+    assert_contains(reason_of(result()), words);
+
+    assert_null(strstr(assert_exit(LOCKSTEP("run", SMALL, "--backend", "cpu", "-o", path), 0),
+                       "planted bug"));
+    assert_ok(lks_read_attribute(path, "planted_bug", bug, ERR));
+    assert_string_equal(bug, "");
+}
+
+TEST(unreadable_tolerances_are_refused_even_if_not_needed)
+{
+    const char *const files[] = {scratch_path("absent.yaml"), scratch_file("torn.yaml", "{[")};
+    for (size_t i = 0; i < LKS_COUNT(files); i++) {
+        const char *file = files[i], *name = basename(file), *key = text_of("tolerances=%s", file);
+        assert_contains(assert_exit(LOCKSTEP("accept", SMALL, "--arithmetic", "strict",
+                                             "--tolerances", file, "--out", out()),
+                                    2),
+                        name);
+        assert_contains(assert_exit(LOCKSTEP("accept", SMALL, "--arithmetic", "strict", "--set",
+                                             key, "--out", out()),
+                                    2),
+                        name);
+        assert_contains(
+            assert_exit(LOCKSTEP("bench", SMALL, "--arithmetic", "strict", "--tolerances", file),
+                        2),
+            name);
+        assert_contains(
+            assert_exit(LOCKSTEP("inject", SMALL, "--bugs", "--tolerances", file, "--out", out()),
+                        2),
+            name);
+        assert_contains(
+            assert_exit(LOCKSTEP("audit", SMALL, "--tolerances", file, "--out", out()), 2), name);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -283,6 +333,8 @@ int main(void)
         cmocka_unit_test(a_bad_case_does_not_stop_the_next),
         cmocka_unit_test(the_cache_survives_damage_and_must_be_private),
         cmocka_unit_test(devices_and_cases_are_listed),
+        cmocka_unit_test(a_planted_bug_is_named),
+        cmocka_unit_test(unreadable_tolerances_are_refused_even_if_not_needed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

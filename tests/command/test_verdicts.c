@@ -137,6 +137,19 @@ TEST(a_program_cannot_change_the_users_input)
     assert_string_equal(before.hex, after.hex);
 }
 
+TEST(no_option_is_dropped_without_a_word)
+{
+    const char *path = command_case(NULL, MODEL("same"), "arithmetic: strict\n");
+    const char *out = scratch_path("report");
+    assert_contains(
+        assert_exit(
+            LOCKSTEP("accept", path, "--tolerances", scratch_path("absent.yaml"), "--out", out), 2),
+        "absent.yaml");
+    assert_contains(
+        assert_exit(LOCKSTEP("accept", path, "--plant", "float-safety", "--out", out), 2),
+        "--plant");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -152,6 +165,7 @@ int main(void)
         cmocka_unit_test(some_variables_may_be_ignored_but_not_all),
         cmocka_unit_test(every_output_is_judged),
         cmocka_unit_test(a_program_cannot_change_the_users_input),
+        cmocka_unit_test(no_option_is_dropped_without_a_word),
     };
     return cmocka_run_group_tests(tests, write_tolerances, NULL);
 }

@@ -4,6 +4,7 @@
 #include "core/number.h"
 #include "core/sizes.h"
 #include "runner/physics.h"
+#include "tolerances/case_ensemble.h"
 #include "tools/accept/gate.h"
 #include "tools/accept/stages.h"
 #include "tools/audit/digest.h"
@@ -33,6 +34,7 @@ static lks_status open_case(const kernel_subject *k, const lks_case_request *req
     LKS_TRY(lks_case_open(out, request, err));
     if (k->options->tolerances_path)
         out->tolerances_path = k->options->tolerances_path;
+    LKS_TRY(lks_vet_tolerance_file(out->tolerances_path, err));
     const size_t cells = *all = lks_shape_count(&out->cells), most = lks_case_sample(out);
     const size_t least = out->model.kernel->physics ? LEAST_COLUMNS : LEAST_CELLS;
     const size_t count = out->sample             ? most

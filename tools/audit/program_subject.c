@@ -354,6 +354,7 @@ lks_status lks_program_subject_open(const lks_subject_options *options, const lk
     LKS_TRY(lks_command_case_open(&p->subject, &options->request, err));
     if (options->tolerances_path)
         p->subject.tolerances_path = options->tolerances_path;
+    LKS_TRY(lks_vet_command_tolerances(&p->subject, err));
     if (options->time_limit > 0.0)
         p->subject.time_limit = options->time_limit;
     p->base.may_vary = !p->subject.repeatable;

@@ -2,6 +2,7 @@
 #include "cases/fields_file.h"
 #include "core/files.h"
 #include "runner/physics.h"
+#include "tolerances/command_ensemble.h"
 #include "tools/accept/accept_command.h"
 #include "tools/cli/case_options.h"
 #include "tools/cli/commands.h"
@@ -132,6 +133,8 @@ static lks_status accept_case(const cli_args *args, const char *name, size_t num
     lks_case subject;
     lks_status status = cli_open_case(args, name, !options.candidate_file, &subject, err);
     if (status == LKS_OK)
+        status = lks_vet_tolerance_file(subject.tolerances_path, err);
+    if (status == LKS_OK)
         status = choose_candidate(args, &subject, &options, err);
     if (status == LKS_OK) {
         json_t *provenance = lks_case_provenance(&subject);
@@ -139,6 +142,9 @@ static lks_status accept_case(const cli_args *args, const char *name, size_t num
         status = lks_accept(&subject, &options, check, provenance, err);
         if (status == LKS_OK)
             conclude(&subject, &options, check, headline);
+        if (status == LKS_OK && cli_value(args, "plant"))
+            lks_text_printf(headline, " The port has the planted bug %s.",
+                            cli_value(args, "plant"));
     } else {
         status = cli_allow_skip(args, status, check, err);
     }
@@ -174,6 +180,8 @@ static lks_status accept_commands(const cli_args *args, const char *name, size_t
         return lks_fail(err, LKS_EINPUT,
                         "%s: names its own candidate; change that with --set 'candidate=[...]'",
                         name);
+    if (cli_value(args, "plant"))
+        return lks_fail(err, LKS_EINPUT, "--plant edits a built-in port, and %s runs none", name);
     const char *out = cli_value(args, "out");
     char folder[LKS_PATH_SIZE];
     cli_progress progress = {0};
@@ -184,6 +192,8 @@ static lks_status accept_commands(const cli_args *args, const char *name, size_t
     LKS_TRY(lks_path(folder, err, "%s/case-%zu-runs", out ? out : "lockstep-out", number));
     lks_command_case subject;
     lks_status status = cli_open_command_case(args, name, &subject, err);
+    if (status == LKS_OK)
+        status = lks_vet_command_tolerances(&subject, err);
     if (status == LKS_OK) {
         json_t *provenance = lks_command_case_provenance(&subject);
         json_array_append_new(provenances, provenance);

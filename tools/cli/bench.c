@@ -1,4 +1,5 @@
 #include "tools/bench/bench.h"
+#include "tolerances/case_ensemble.h"
 #include "tools/bench/statistics.h"
 #include "tools/cli/case_options.h"
 #include "tools/cli/commands.h"
@@ -54,6 +55,8 @@ static lks_status run(const cli_args *args, lks_check *result, lks_error *err)
     lks_case subject;
     /* Without the budgets' tallies, which a model would not carry. */
     lks_status status = cli_open_case(args, args->operands[0], false, &subject, err);
+    if (status == LKS_OK)
+        status = lks_vet_tolerance_file(subject.tolerances_path, err);
     if (status == LKS_OK)
         status = bench_case(args, &subject, &options, result, err);
     cli_progress_finish(&progress);

@@ -1,4 +1,5 @@
 #include "runner/second_opinion.h"
+#include "tolerances/case_ensemble.h"
 #include "tools/cli/case_options.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/progress.h"
@@ -106,6 +107,8 @@ static lks_status run(const cli_args *args, lks_check *result, lks_error *err)
     lks_arena arena = {0};
     lks_case subject;
     lks_status status = cli_open_case(args, args->operands[0], true, &subject, err);
+    if (status == LKS_OK && cli_value(args, "bugs"))
+        status = lks_vet_tolerance_file(subject.tolerances_path, err);
     if (status == LKS_OK)
         status =
             (cli_value(args, "bugs") ? plant : make_faults)(args, &subject, &arena, result, err);

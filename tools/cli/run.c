@@ -8,12 +8,12 @@
 
 #include <string.h>
 
-static lks_status write_output(const lks_case *subject, const lks_recipe *recipe,
+static lks_status write_output(const lks_case *subject, const lks_recipe *recipe, const char *bug,
                                const lks_dataset *output, const char *path, lks_error *err)
 {
-    json_t *attributes =
-        json_pack("{ss ss ss}", "kernel", subject->model.kernel->name, "backend",
-                  lks_recipe_name(recipe), "arithmetic", lks_arithmetic_names[recipe->arithmetic]);
+    json_t *attributes = json_pack("{ss ss ss ss*}", "kernel", subject->model.kernel->name,
+                                   "backend", lks_recipe_name(recipe), "arithmetic",
+                                   lks_arithmetic_names[recipe->arithmetic], "planted_bug", bug);
     const lks_status status = json_object_update(attributes, subject->model.controls) == 0
                                   ? lks_dataset_write(output, attributes, path, err)
                                   : lks_no_memory(err);
@@ -32,19 +32,20 @@ static void note_range(const lks_call *call, lks_check *result)
     lks_result_free(aside);
 }
 
-static lks_status run_case(const lks_case *subject, const lks_recipe *recipe, const char *path,
-                           lks_dataset *output, lks_check *result, lks_error *err)
+static lks_status run_case(const lks_case *subject, const lks_recipe *recipe, const char *bug,
+                           const char *path, lks_dataset *output, lks_check *result, lks_error *err)
 {
     lks_backend_report report;
     LKS_TRY(lks_run_once(&subject->model, recipe, &subject->input, output, &report, err));
-    LKS_TRY(write_output(subject, recipe, output, path, err));
+    LKS_TRY(write_output(subject, recipe, bug, output, path, err));
     json_t *provenance = lks_case_provenance(subject);
     json_object_set_new(provenance, lks_arithmetic_names[recipe->arithmetic],
                         lks_report_json(&report));
     lks_check_provenance(result, "cases", json_pack("[o]", provenance));
-    lks_check_reason(result, "%s ran on %s (%s) in %s arithmetic, and %s is written.",
+    lks_check_reason(result, "%s ran on %s (%s) in %s arithmetic%s%s, and %s is written.",
                      subject->name, lks_recipe_name(recipe), report.device,
-                     lks_arithmetic_names[recipe->arithmetic], path);
+                     lks_arithmetic_names[recipe->arithmetic], bug ? " with the planted bug " : "",
+                     bug ? bug : "", path);
 
     const lks_call call = {&subject->model.declaration, &subject->input, output, &subject->cells,
                            NULL};
@@ -84,8 +85,9 @@ static lks_status run(const cli_args *args, lks_check *result, lks_error *err)
         status = write_inputs(&subject, cli_value(args, "inputs"), path, err);
     if (status == LKS_OK)
         status = cli_choose_recipe(args, &subject, &recipe, err);
-    status = status == LKS_OK ? run_case(&subject, &recipe, path, &output, result, err)
-                              : cli_allow_skip(args, status, result, err);
+    status = status == LKS_OK
+                 ? run_case(&subject, &recipe, cli_value(args, "plant"), path, &output, result, err)
+                 : cli_allow_skip(args, status, result, err);
     lks_dataset_free(&output);
     lks_case_close(&subject);
     return status;
