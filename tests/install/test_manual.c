@@ -54,11 +54,25 @@ TEST(values_cases_and_files_are_completed)
     assert_string_equal(complete("lockstep compare "), "chapman case.yaml\n");
 }
 
+TEST(help_takes_a_command_and_puts_options_before_the_program)
+{
+    assert_string_equal(assert_exit(LOCKSTEP("help", "accept"), 0),
+                        assert_exit(LOCKSTEP("accept", "--help"), 0));
+    assert_contains(assert_exit(LOCKSTEP("help"), 0), "usage: lockstep COMMAND");
+    assert_contains(assert_exit(LOCKSTEP("help", "typo"), 2), "unknown command typo");
+    assert_contains(assert_exit(LOCKSTEP("help", "run"), 0), "run CASE -o OUT.nc [OPTION...]\n");
+    assert_contains(assert_exit(LOCKSTEP("help", "record"), 0),
+                    "record -o FOLDER [OPTION...] -- PROGRAM [ARGUMENT...]\n");
+    assert_contains(assert_exit(LOCKSTEP("help", "check"), 0),
+                    "check RECORD [OPTION...] -- PROGRAM [ARGUMENT...]\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_command_and_option_is_in_both),
         cmocka_unit_test(values_cases_and_files_are_completed),
+        cmocka_unit_test(help_takes_a_command_and_puts_options_before_the_program),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

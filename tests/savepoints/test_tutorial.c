@@ -71,7 +71,7 @@ TEST(the_tutorial_does_what_it_says)
         const char *block = text_of("%.*s", (int)(end - start), start);
         if (strncmp(kind, "console", 7) == 0)
             commands += follow_block(block);
-        else
+        else if (strncmp(kind, "sh\n", 3) != 0) /* the installation, done above */
             find_code(block, strncmp(kind, "cmake", 5) == 0 ? "CMakeLists.txt" : "model.f90");
         at = end + 3;
     }

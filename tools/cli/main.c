@@ -70,6 +70,19 @@ static int dispatch_on_all_ranks(const cli_command *command, int argc, char **ar
     return cli_leave_ranks(team, status);
 }
 
+static const cli_command *find_command(const char *name)
+{
+    for (const cli_command *const *command = commands; *command; command++)
+        if (strcmp(name, (*command)->name) == 0)
+            return *command;
+    return NULL;
+}
+
+static bool asks_for_help(const char *word)
+{
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0;
+}
+
 int main(int argc, char **argv)
 {
     const char *name = argc > 1 ? argv[1] : "";
@@ -85,13 +98,19 @@ int main(int argc, char **argv)
         (strcmp(name, "--man") == 0 ? cli_print_man_page : cli_print_completion)(commands);
         return fflush(stdout) == 0 && !ferror(stdout) ? CLI_PASS : CLI_CANNOT_JUDGE;
     }
-    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
+    const bool helps = asks_for_help(name);
+    if (helps && (argc == 2 || asks_for_help(argv[2]))) {
         print_overview(stdout);
         return CLI_PASS;
     }
-    for (const cli_command *const *command = commands; *command; command++)
-        if (strcmp(name, (*command)->name) == 0)
-            return dispatch_on_all_ranks(*command, argc, argv);
+    name = helps ? argv[2] : name;
+    const cli_command *command = find_command(name);
+    if (command && helps) {
+        cli_print_help(command);
+        return CLI_PASS;
+    }
+    if (command)
+        return dispatch_on_all_ranks(command, argc, argv);
     if (argc > 1)
         fprintf(stderr, "lockstep: unknown command %s\n", name);
     print_overview(stderr);

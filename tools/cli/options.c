@@ -150,8 +150,10 @@ void cli_print_help(const cli_command *command)
 {
     const cli_option *list[MOST_OPTIONS];
     const size_t count = list_options(command, list);
-    printf("usage: lockstep %s %s%s[OPTION...]\n\n%s\n\n", command->name, command->operands,
-           *command->operands ? " " : "", command->summary);
+    const char *operands = command->operands, *program = strstr(operands, " -- ");
+    const char *tail = program ? program : strchr(operands, '\0'); /* takes no option of ours */
+    printf("usage: lockstep %s %.*s%s[OPTION...]%s\n\n%s\n\n", command->name,
+           (int)(tail - operands), operands, *operands ? " " : "", tail, command->summary);
     for (size_t i = 0; i < count; i++) {
         char letter[8] = "", synopsis[96];
         if (list[i]->letter)
