@@ -12,43 +12,63 @@
 enum { SETUPS = TURBULENCE_TRACED_STEPS + 2 };
 _Static_assert(TURBULENCE_TRACED_STEPS % 2 == 0, "a setup must have the parity of its steps");
 
-/* Arrays on the cells: the state twice, the couplings, K_h, K_v and the marks of instability. */
+/* Arrays on the cells: the state twice, the pulls, K_h, K_v and the marks of instability. */
 enum { ARRAYS = 3 * TURBULENCE_MIXED + 3 };
-enum { BLOCK_CELLS = 4096 }; /* on the host */
 
 typedef struct {
     const lks_port *port;
     turbulence_setup setup;
     size_t field_bytes;
     lks_field unstable_cells; /* on the host; zeros at first */
-    size_t threads, cell_blocks, column_blocks;
-    void *setups[SETUPS], *last_setup, *rho, *dz, *levels, *state, *coupling, *kh, *kv, *unstable;
+    const char *kernel;
+    size_t threads, tiles;
+    void *setups[SETUPS], *last_setup, *rho, *dz, *levels, *state, *pulls, *kh, *kv, *unstable;
 } run;
+
+static void set_tiles(run *r, const char *kernel, size_t width, size_t height)
+{
+    r->kernel = kernel;
+    r->setup.tile_width = (lks_i32)width;
+    r->setup.tile_height = (lks_i32)height;
+    r->tiles =
+        lks_divide_up((size_t)r->setup.nx, width) * lks_divide_up((size_t)r->setup.ny, height);
+}
+
+/* Even tiles, and in y as many as keep all threads equally busy. */
+static void tile_for_host(run *r, size_t units, size_t variant)
+{
+    const size_t nx = (size_t)r->setup.nx, ny = (size_t)r->setup.ny;
+    const size_t across = lks_divide_up(nx, HOST_TILE_WIDTH) + variant % 4;
+    const size_t rounds = lks_divide_up(across * lks_divide_up(ny, HOST_TILE_HEIGHT), units);
+    r->threads = 1;
+    set_tiles(r, "turbulence_host_tiles", lks_divide_up(nx, across),
+              lks_divide_up(ny, rounds * units / across));
+}
+
+/* An odd variant takes the shape that does not suit the grid. */
+static void tile_for_gpu(run *r, size_t units, size_t variant)
+{
+    r->threads = TILE_THREADS;
+    set_tiles(r, "turbulence_large_tiles", LARGE_TILE_WIDTH, LARGE_TILE_HEIGHT);
+    if ((r->tiles < units) != (variant % 2 == 1))
+        set_tiles(r, "turbulence_small_tiles", SMALL_TILE_WIDTH, SMALL_TILE_HEIGHT);
+}
 
 static void divide_work(run *r)
 {
     const lks_work *work = r->port->work;
-    const lks_recipe *recipe = &r->port->device->recipe;
-    const size_t nx = work->size[TURBULENCE_X], ny = work->size[TURBULENCE_Y];
-    const size_t nz = work->size[TURBULENCE_Z], share = 1 + 2 * (recipe->launch.variant % 4);
-    const bool on_host = recipe->backend == LKS_BACKEND_CPU;
-    const size_t runs = ny * nz * (on_host ? TURBULENCE_ROW_RUNS : nx);
-    const size_t block_runs =
-        on_host ? lks_divide_up(TURBULENCE_ROW_RUNS * lks_divide_up(BLOCK_CELLS, nx), share) : 1;
-    const size_t bundle = on_host ? TURBULENCE_BUNDLE / share : 1;
+    lks_device *device = r->port->device;
     r->setup = (turbulence_setup){.options = *(const lks_turbulence_options *)work->options,
-                                  .nx = (lks_i32)nx,
-                                  .ny = (lks_i32)ny,
-                                  .nz = (lks_i32)nz,
-                                  .block_runs = (lks_i32)block_runs,
-                                  .bundle = (lks_i32)bundle};
-    r->threads = lks_port_threads(r->port);
-    r->cell_blocks = lks_divide_up(runs, block_runs * r->threads);
-    r->column_blocks = lks_divide_up(TURBULENCE_MIXED * lks_divide_up(nx * ny, bundle), r->threads);
-    lks_backend_report *report = &r->port->device->report;
-    snprintf(report->launch, sizeof report->launch,
-             "%zu blocks over the cells and %zu over the columns, of %zu thread%s", r->cell_blocks,
-             r->column_blocks, r->threads, r->threads == 1 ? "" : "s");
+                                  .nx = (lks_i32)work->size[TURBULENCE_X],
+                                  .ny = (lks_i32)work->size[TURBULENCE_Y],
+                                  .nz = (lks_i32)work->size[TURBULENCE_Z]};
+    if (device->recipe.backend == LKS_BACKEND_CPU)
+        tile_for_host(r, device->limits.units, device->recipe.launch.variant);
+    else
+        tile_for_gpu(r, device->limits.units, device->recipe.launch.variant);
+    snprintf(device->report.launch, sizeof device->report.launch,
+             "%zu blocks of %zu thread%s, on tiles of %d x %d columns", r->tiles, r->threads,
+             r->threads == 1 ? "" : "s", r->setup.tile_width, r->setup.tile_height);
 }
 
 static size_t setup_of(size_t step)
@@ -77,7 +97,7 @@ static lks_status upload(run *r, lks_error *err)
     LKS_TRY(lks_port_upload(r->port, work->in[TURBULENCE_DZ], 0, nz, &r->dz, err));
     /* Sized for double, which is enough for float. */
     LKS_TRY(lks_device_buffer(device, NULL, nz * sizeof(turbulence_level), &r->levels, err));
-    LKS_TRY(lks_device_buffer(device, NULL, TURBULENCE_MIXED * bytes, &r->coupling, err));
+    LKS_TRY(lks_device_buffer(device, NULL, TURBULENCE_MIXED * bytes, &r->pulls, err));
     LKS_TRY(lks_device_buffer(device, NULL, bytes, &r->kh, err));
     LKS_TRY(lks_device_buffer(device, NULL, bytes, &r->kv, err));
     LKS_TRY(lks_device_buffer(device, r->unstable_cells.data, bytes, &r->unstable, err));
@@ -92,23 +112,12 @@ static lks_status upload(run *r, lks_error *err)
 static lks_status queue_step(const run *r, size_t step, lks_error *err)
 {
     void *setup = step + 1 == r->setup.options.steps ? r->last_setup : r->setups[setup_of(step)];
-    void *trace = r->port->trace;
-    const lks_launch launches[] = {
-        {.kernel = "turbulence_coefficients",
-         .blocks = r->cell_blocks,
-         .threads = r->threads,
-         .buffers = {setup, r->levels, r->state, r->kh, r->kv, r->unstable, trace}},
-        {.kernel = "turbulence_horizontal",
-         .blocks = r->cell_blocks,
-         .threads = r->threads,
-         .buffers = {setup, r->levels, r->kh, r->kv, r->state, r->coupling}},
-        {.kernel = "turbulence_vertical",
-         .blocks = r->column_blocks,
-         .threads = r->threads,
-         .buffers = {setup, r->levels, r->state, r->coupling, trace}}};
-    for (size_t i = 0; i < LKS_COUNT(launches); i++)
-        LKS_TRY(lks_stream_launch(r->port->device, 0, &launches[i], err));
-    return LKS_OK;
+    const lks_launch launch = {.kernel = r->kernel,
+                               .blocks = r->tiles,
+                               .threads = r->threads,
+                               .buffers = {setup, r->levels, r->state, r->pulls, r->kh, r->kv,
+                                           r->unstable, r->port->trace}};
+    return lks_stream_launch(r->port->device, 0, &launch, err);
 }
 
 static lks_status advance(const run *r, lks_error *err)
@@ -118,8 +127,8 @@ static lks_status advance(const run *r, lks_error *err)
                                .blocks = lks_divide_up((size_t)r->setup.nz, r->threads),
                                .threads = r->threads,
                                .buffers = {r->setups[0], r->rho, r->dz, r->levels}};
-    LKS_TRY(lks_port_launch(r->port, &levels, err));
     const double start = lks_seconds();
+    LKS_TRY(lks_stream_launch(device, 0, &levels, err));
     for (size_t step = 0; step < r->setup.options.steps; step++)
         LKS_TRY(queue_step(r, step, err));
     LKS_TRY(lks_stream_wait(device, 0, err));

@@ -16,15 +16,56 @@ static void strict_has_the_same_bits_in_every_stage(void **state)
     }
 }
 
-/* On these a stencil meets itself round the edge, or a run or sweep is empty. */
+/* On a GPU the two variants take the two shapes of tile. */
+static void assert_same_bits_in_both_shapes(const lks_case *subject, lks_backend backend)
+{
+    const lks_dataset *expected = REFERENCE(subject);
+    for (unsigned variant = 0; variant < 2; variant++)
+        assert_same_bits(
+            expected,
+            run_recipe(subject, (lks_recipe){.backend = backend, .launch = {.variant = variant}}));
+}
+
+/* On these a stencil meets itself round the edge, a tile hangs over it, or a sweep is empty. */
 static void narrow_grids_work(void **state)
 {
     const char *const grids[] = {"grid=1x1x1", "grid=1x1x70", "grid=2x3x2",
                                  "grid=3x2x3", "grid=4x1x2",  "grid=257x2x1"};
-    for (size_t n = 0; n < LKS_COUNT(grids); n++) {
-        const lks_case *subject = roughened(TURBULENCE(grids[n], "steps=4"));
-        assert_same_bits(REFERENCE(subject), run_recipe(subject, (lks_recipe){.backend = BACKEND}));
+    for (size_t n = 0; n < LKS_COUNT(grids); n++)
+        assert_same_bits_in_both_shapes(roughened(TURBULENCE(grids[n], "steps=4")), BACKEND);
+}
+
+/* The generated air is calm above its boundary layer. Cells that are heated there overturn alone,
+ * in the corners of tiles and under the lid. */
+static void stirred_layers_above_calm_ones_are_mixed(void **state)
+{
+    enum { NX = 34, NY = 20 };
+    const size_t heated[][3] = {{16, 16, 9}, {15, 7, 11}, {0, 0, 14}, {16, 16, 13}};
+    for (size_t p = 0; p < LKS_COUNT(precisions); p++) {
+        const lks_case *subject = TURBULENCE("grid=34x20x16", "steps=3", precisions[p]);
+        lks_field *theta = field_in(&subject->input, "theta");
+        for (size_t n = 0; n < LKS_COUNT(heated); n++) {
+            const size_t at = (heated[n][2] * NY + heated[n][1]) * NX + heated[n][0];
+            put(theta, at, lks_field_value(theta, at) + 20.0);
+        }
+        assert_same_bits_in_both_shapes(subject, BACKEND);
     }
+}
+
+/* Among denormal neighbours a -0 outlives horizontal mixing. The implicit step then makes it 0,
+ * although nothing is stirred. */
+static void zeros_in_calm_air_have_the_right_sign(void **state)
+{
+    const lks_case *subject = TURBULENCE("grid=4x4x3", "steps=1", "a_min=0");
+    fill(subject, "u", -0x1p-1070);
+    fill(subject, "v", -0x1p-1070);
+    for (size_t at = 0; at < 48; at++)
+        put(field_in(&subject->input, "theta"), at, 300.0 + (double)at);
+    for (size_t k = 0; k < 3; k++) {
+        put(field_in(&subject->input, "u"), 16 * k, -0.0);
+        put(field_in(&subject->input, "v"), 16 * k + 10, -0.0);
+    }
+    assert_same_bits_in_both_shapes(subject, BACKEND);
 }
 
 static void variants_divide_the_work_otherwise_and_change_no_bit(void **state)
@@ -38,6 +79,10 @@ static void variants_divide_the_work_otherwise_and_change_no_bit(void **state)
         assert_string_not_equal(last_report.launch, previous);
         previous = text_of("%s", last_report.launch);
     }
+    lks_recipe fast = {.backend = BACKEND, .arithmetic = LKS_FAST};
+    const lks_dataset *first = run_recipe(subject, fast);
+    fast.launch.variant++;
+    assert_same_bits(first, run_recipe(subject, fast));
 }
 
 static void fast_stays_close_and_keeps_the_invariants(void **state)
@@ -86,6 +131,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ON_EVERY_PORT(strict_has_the_same_bits_in_every_stage),
         ON_EVERY_PORT(narrow_grids_work),
+        ON_EVERY_PORT(stirred_layers_above_calm_ones_are_mixed),
+        ON_EVERY_PORT(zeros_in_calm_air_have_the_right_sign),
         ON_EVERY_PORT(variants_divide_the_work_otherwise_and_change_no_bit),
         ON_EVERY_PORT(fast_stays_close_and_keeps_the_invariants),
         ON_EVERY_PORT(a_run_that_turns_unstable_is_refused),

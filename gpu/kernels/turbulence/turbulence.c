@@ -1,264 +1,154 @@
-/* The turbulence port. After turbulence_levels, a step is three launches: the coefficients from the
- * current half of the state, horizontal mixing into the other half, and vertical mixing there.
- * The state is [half][field][z][y][x], and neighbouring threads take neighbouring x. */
-#include "gpu/kernels/turbulence/runs.h"
-
-/* One thread for each level. */
-KERNEL(turbulence_levels)
-(KERNEL_CONTEXT GLOBAL const turbulence_setup *setup, GLOBAL const real *rho, GLOBAL const real *dz,
- GLOBAL turbulence_level *levels)
-{
-    const lks_i32 k = THREAD_NUMBER, top = setup->nz - 1;
-    if (k > top)
-        return;
-    const real dt = (real)setup->options.dt, dx = (real)setup->options.dx, area = dx * dx;
-    const real a_min = (real)setup->options.a_min;
-    const real to_below = k > 0 ? REAL(0.5) * (dz[k - 1] + dz[k]) : REAL(0);
-    const real to_above = k < top ? REAL(0.5) * (dz[k] + dz[k + 1]) : REAL(0);
-    real base = REAL(0);
-    for (lks_i32 under = 0; under < k; under++)
-        base += dz[under];
-
-    turbulence_level level;
-    level.per_dx = REAL(1) / dx;
-    level.per_below = k > 0 ? REAL(1) / to_below : REAL(0);
-    level.per_above = k < top ? REAL(1) / to_above : REAL(0);
-    level.span = top > 0 ? to_below + to_above : REAL(1); /* one level: 0 / 1, not 0 / 0 */
-    level.rho = rho[k];
-    level.mass = rho[k] * dz[k];
-    level.heat_ratio = (real)setup->options.heat_ratio;
-    level.critical_ri = REAL(1) / level.heat_ratio;
-
-    const real across = (real)setup->options.c_x * dx, upright = (real)setup->options.c_z * dz[k];
-    const real least =
-        REAL(TURBULENCE_FLOOR_FACTOR) * a_min * real_pow(area, REAL(TURBULENCE_FLOOR_EXPONENT));
-    level.least_kh = least;
-    level.grid_length2 = across * across;
-    level.stable_kh = rho[k] * area / (REAL(4) * dt * real_max(level.heat_ratio, REAL(1)));
-
-    const real cap = REAL(TURBULENCE_LENGTH_CAP);
-    const real lambda2 = real_max(upright * upright, real_min(cap * cap, across * across));
-    const real wall = REAL(TURBULENCE_KARMAN) * (base + REAL(0.5) * dz[k]), wall2 = wall * wall;
-    level.rho_length2 = rho[k] * (wall2 / (REAL(1) + wall2 / lambda2));
-    level.rate = dt / (rho[k] * area);
-    level.reach = dt * level.per_above;
-    levels[k] = level;
-}
-
-/* D_h^2, from pointers to the cell's own winds. */
-FUNCTION real deformation(GLOBAL const real *u, GLOBAL const real *v, run r, real per_dx)
-{
-    const real u_here = u[0], u_west = u[r.west], v_here = v[0], v_south = v[r.south];
-    const real north_east = (v[r.east] - v_here) + (u[r.north] - u_here);
-    const real north_west = (v_here - v[r.west]) + (u[r.north + r.west] - u_west);
-    const real south_east = (v[r.south + r.east] - v_south) + (u_here - u[r.south]);
-    const real south_west = (v_south - v[r.south + r.west]) + (u_west - u[r.south + r.west]);
-    const real shear =
-        REAL(0.25) * ((north_east + north_west) + (south_east + south_west)) * per_dx;
-    const real u_x = (u_here - u_west) * per_dx, v_y = (v_here - v_south) * per_dx;
-    return REAL(2) * (u_x * u_x + v_y * v_y) + shear * shear;
-}
-
-/* `back` leads to the cell's other face. */
-FUNCTION real wind_gradient(GLOBAL const real *wind, lks_i32 back, run r, turbulence_level level)
-{
-    const real rise = (wind[r.above] - wind[0]) + (wind[back + r.above] - wind[back]);
-    const real fall = (wind[0] - wind[r.below]) + (wind[back] - wind[back + r.below]);
-    return REAL(0.25) * (rise * level.per_above + fall * level.per_below);
-}
+/* The turbulence port. After turbulence_levels a step is one launch, which reads one half of the
+ * state and writes the other. The state is [half][field][z][y][x]. Each block climbs through the
+ * levels of its tile. Vertical mixing ties some of them into stretches, which it sweeps back down
+ * as they end. */
+#include "gpu/kernels/turbulence/coefficients.h"
+#include "gpu/kernels/turbulence/diffusion.h"
+#include "gpu/kernels/turbulence/fetch.h"
+#include "gpu/kernels/turbulence/levels.h"
 
 /* `unstable` starts as zeros, and keeps any K_h that broke the explicit limit. */
-KERNEL(turbulence_coefficients)
-(KERNEL_CONTEXT GLOBAL const turbulence_setup *RESTRICT setup,
- GLOBAL const turbulence_level *RESTRICT levels, GLOBAL const real *RESTRICT state,
- GLOBAL real *RESTRICT kh, GLOBAL real *RESTRICT kv, GLOBAL real *RESTRICT unstable,
- trace_buffer trace)
+#define STEP_PARAMETERS                                                                            \
+    GLOBAL const turbulence_setup *RESTRICT setup, GLOBAL const turbulence_level *RESTRICT levels, \
+        GLOBAL real *RESTRICT state, GLOBAL real *RESTRICT pulls, GLOBAL real *RESTRICT kh,        \
+        GLOBAL real *RESTRICT kv, GLOBAL real *RESTRICT unstable, trace_buffer trace
+
+FUNCTION void store_coefficients(const tile *t, lks_i32 k, GLOBAL real *kh, GLOBAL real *kv)
 {
-    (void)trace;
-    const extent grid = extent_of(setup);
-    const lks_i32 runs = ON_HOST ? setup->block_runs : 1;
-    for (lks_i32 n = 0; n < runs; n++) {
-        const run r = run_of(grid, THREAD_NUMBER * runs + n);
-        const turbulence_level level = levels[r.level];
-        INDEPENDENT
-        for (lks_i32 i = 0; i < r.count; i++) {
-            const lks_i32 at = r.first + i;
-            GLOBAL const real *u = state + grid.now + at;
-            GLOBAL const real *v = u + grid.cells;
-            GLOBAL const real *theta = v + grid.cells;
-
-            const real dh2 = TAP_STEP(TURBULENCE_TAP_DH2, at, deformation(u, v, r, level.per_dx));
-            const real u_z = wind_gradient(u, r.west, r, level);
-            const real v_z = wind_gradient(v, r.south, r, level);
-            const real dv2 = TAP_STEP(TURBULENCE_TAP_DV2, at, u_z * u_z + v_z * v_z);
-
-            const real lift = REAL(TURBULENCE_GRAVITY) * (theta[r.above] - theta[r.below]);
-            const real n2 = TAP_STEP(TURBULENCE_TAP_N2, at, lift / (theta[0] * level.span));
-
-            const real ratio = n2 / real_max(dv2, REAL(TURBULENCE_LEAST_SHEAR2));
-            const real ri =
-                TAP_STEP(TURBULENCE_TAP_RI, at,
-                         real_clamp(ratio, REAL(TURBULENCE_LEAST_RI), level.critical_ri));
-
-            const real strained = level.grid_length2 * real_sqrt(dh2);
-            const real horizontal =
-                TAP_STEP(TURBULENCE_TAP_KH, at, level.rho * real_max(level.least_kh, strained));
-
-            /* 1 - P Ri, in a form that is exactly 0 at the clamp even with fused arithmetic. */
-            const real room = level.heat_ratio * real_max(REAL(0), level.critical_ri - ri);
-            const real factor = real_min(REAL(TURBULENCE_MOST_ENHANCEMENT), real_sqrt(room));
-            const real frequency = real_sqrt(dv2) + real_sqrt(real_max(REAL(0), -n2));
-            kv[at] = TAP_STEP(TURBULENCE_TAP_KV, at, level.rho_length2 * (frequency * factor));
-            kh[at] = horizontal;
-            if (horizontal > level.stable_kh)
-                unstable[at] = horizontal;
+    FOR_EACH_OWNED (t, i, j) {
+        const column c = own_column(t, i, j);
+        if (c.on_grid) {
+            kh[index_of(t, 0, k, c)] = t->kh[c.point];
+            kv[index_of(t, 0, k, c)] = kv_sheet(t, k)[c.point];
         }
     }
 }
 
-/* A coefficient at a field's point and at its four neighbours. */
+FUNCTION void note_instability(const tile *t, lks_i32 k, real stable_kh, GLOBAL real *unstable)
+{
+    FOR_EACH_OWNED (t, i, j) {
+        const column c = own_column(t, i, j);
+        if (t->kh[c.point] > stable_kh && c.on_grid)
+            unstable[index_of(t, 0, k, c)] = t->kh[c.point];
+    }
+}
+
+FUNCTION void mark_columns(const tile *t)
+{
+    for (lks_i32 k = 0; k < t->grid.nz; k++)
+        for (lks_i32 n = 0; n < t->own_width * t->own_height; n++) {
+            const column c = own_column(t, n % t->own_width, n / t->own_width);
+            for (lks_i32 field = 0; field < TURBULENCE_MIXED && c.on_grid; field++)
+                mark_complete(t->trace,
+                              (lks_u64)index_of(t, 0, k, c) * TURBULENCE_MIXED + (lks_u64)field);
+        }
+}
+
+/* The stretch that the last level belongs to. */
 typedef struct {
-    real here, west, east, south, north;
-} star;
+    lks_i32 base;
+    bool was_stirred;
+} stretch;
 
-FUNCTION real midway(real a, real b)
+/* A level is tied to the one below if either is stirred. The staged build ties them all. */
+FUNCTION void mix_vertically(const tile *t, lks_i32 k, bool stirred, stretch *open, sweep *s)
 {
-    return REAL(0.5) * (a + b);
-}
-
-FUNCTION star star_of_u(GLOBAL const real *k, run r)
-{
-    const star s = {midway(k[0], k[r.east]), midway(k[r.west], k[0]),
-                    midway(k[r.east], k[r.far_east]), midway(k[r.south], k[r.south + r.east]),
-                    midway(k[r.north], k[r.north + r.east])};
-    return s;
-}
-
-FUNCTION star star_of_v(GLOBAL const real *k, run r)
-{
-    const star s = {midway(k[0], k[r.north]), midway(k[r.west], k[r.west + r.north]),
-                    midway(k[r.east], k[r.east + r.north]), midway(k[r.south], k[0]),
-                    midway(k[r.north], k[r.far_north])};
-    return s;
-}
-
-FUNCTION star star_of_theta(GLOBAL const real *k, run r, real ratio)
-{
-    const star s = {ratio * k[0], ratio * k[r.west], ratio * k[r.east], ratio * k[r.south],
-                    ratio * k[r.north]};
-    return s;
-}
-
-FUNCTION real smoothed(GLOBAL const real *phi, star k, run r, real rate)
-{
-    const real own = phi[0];
-    const real along_x =
-        midway(k.here, k.west) * (phi[r.west] - own) + midway(k.here, k.east) * (phi[r.east] - own);
-    const real along_y = midway(k.here, k.south) * (phi[r.south] - own) +
-                         midway(k.here, k.north) * (phi[r.north] - own);
-    return own + rate * (along_x + along_y);
-}
-
-/* Also fills coupling[field][z][y][x], so that the serial sweeps have no stencil to wait for. */
-KERNEL(turbulence_horizontal)
-(KERNEL_CONTEXT GLOBAL const turbulence_setup *RESTRICT setup,
- GLOBAL const turbulence_level *RESTRICT levels, GLOBAL const real *RESTRICT kh,
- GLOBAL const real *RESTRICT kv, GLOBAL real *RESTRICT state, GLOBAL real *RESTRICT coupling)
-{
-    const extent grid = extent_of(setup);
-    const lks_i32 runs = ON_HOST ? setup->block_runs : 1;
-    const lks_i32 of_v = TURBULENCE_V * grid.cells, of_theta = TURBULENCE_THETA * grid.cells;
-    for (lks_i32 n = 0; n < runs; n++) {
-        const run r = run_of(grid, THREAD_NUMBER * runs + n);
-        const turbulence_level level = levels[r.level];
-        INDEPENDENT
-        for (lks_i32 i = 0; i < r.count; i++) {
-            const lks_i32 at = r.first + i;
-            GLOBAL const real *now = state + grid.now + at;
-            const real u = smoothed(now, star_of_u(kh + at, r), r, level.rate);
-            const real v = smoothed(now + of_v, star_of_v(kh + at, r), r, level.rate);
-            const real theta = smoothed(now + of_theta, star_of_theta(kh + at, r, level.heat_ratio),
-                                        r, level.rate);
-            state[grid.next + at] = u;
-            state[grid.next + of_v + at] = v;
-            state[grid.next + of_theta + at] = theta;
-        }
-        INDEPENDENT
-        for (lks_i32 i = 0; i < r.count; i++) {
-            const lks_i32 at = r.first + i;
-            GLOBAL const real *lower = kv + at;
-            GLOBAL const real *upper = lower + r.above;
-            coupling[at] = level.reach *
-                           midway(midway(lower[0], lower[r.east]), midway(upper[0], upper[r.east]));
-            coupling[of_v + at] = level.reach * midway(midway(lower[0], lower[r.north]),
-                                                       midway(upper[0], upper[r.north]));
-            coupling[of_theta + at] =
-                level.reach * midway(level.heat_ratio * lower[0], level.heat_ratio * upper[0]);
-        }
+    const bool tied = stirred || open->was_stirred;
+    if (tied && k > 0)
+        eliminate(t, open->base, k, s);
+    store_on_gpu(t, t->next, k, &s->value);
+    if (!tied || k == t->grid.nz - 1) {
+        const lks_i32 top = tied ? k : k - 1;
+        if (STAGED || top > open->base)
+            substitute(t, open->base, top, s);
+        open->base = k;
     }
+    open->was_stirred = stirred;
 }
+
+/* `stirrings` counts the threads that have found a K_v other than 0, over all levels so far. */
+FUNCTION void advance_tile(const tile *t, bool is_last, SHARED lks_u32 *stirrings,
+                           GLOBAL const real *state, GLOBAL real *kh, GLOBAL real *kv,
+                           GLOBAL real *unstable)
+{
+    lks_u32 sources[MOST_FETCHED] = {0}, counted = 0;
+    ascent climbed[ASCENTS] = {{0}};
+    sweep s = {{{{0}}}, {{{0}}}, {{{0}}}};
+    stretch open = {0, false};
+    find_sources(t, sources);
+    fetch_level(t, state, sources, 0);
+    fetch_level(t, state, sources, 1);
+    if (THREAD_INDEX == 0)
+        *stirrings = 0;
+    AWAIT_COPIES();
+    BARRIER();
+    start_ascents(t, climbed);
+    for (lks_i32 k = 0; k < t->grid.nz; k++) {
+        const turbulence_level level = t->levels[k];
+        star held[MOST_HELD] = {{0}};
+
+        fetch_level(t, state, sources, k + 2);
+        bool found = find_on_rim(t, level, k, climbed);
+        if (t->owns_any) {
+            hold_winds(t, k, held);
+            found |= find_coefficients(t, level, k, climbed);
+        }
+        if (found)
+            ATOMIC_ADD(stirrings, 1u);
+        BARRIER();
+
+        if (t->owns_any) {
+            mix_horizontally(t, level, k, held, &s);
+            const bool stirred =
+                *stirrings != counted || STAGED || (STRICT && has_negative_zero(t, &s));
+            counted = *stirrings;
+            note_instability(t, k, level.stable_kh, unstable);
+            if (is_last)
+                store_coefficients(t, k, kh, kv);
+            mix_vertically(t, k, stirred, &open, &s);
+        }
+        AWAIT_COPIES();
+        BARRIER();
+    }
+    if (is_last && t->owns_any && t->trace[TRACE_MARKS])
+        mark_columns(t);
+}
+
+/* The body of a kernel, since OpenCL allows arrays on the chip only there. */
+#define ADVANCE(width, height, rows, points)                                                       \
+    SHARED_ARRAY lks_u32 stirrings[1];                                                             \
+    SHARED_ARRAY real state_on_chip[STATE_LEVELS * TURBULENCE_MIXED * (points)]                    \
+        __attribute__((aligned(16)));                                                              \
+    SHARED_ARRAY real kh_on_chip[points], kv_on_chip[KV_LEVELS * (points)];                        \
+    tile t = {0};                                                                                  \
+    t.grid = extent_of(setup);                                                                     \
+    t.state = state_on_chip;                                                                       \
+    t.kh = kh_on_chip;                                                                             \
+    t.kv = kv_on_chip;                                                                             \
+    t.levels = levels;                                                                             \
+    t.next = state + t.grid.next;                                                                  \
+    t.pulls = pulls;                                                                               \
+    t.trace = trace;                                                                               \
+    place_tile(&t, (lks_i32)BLOCK_INDEX, width, height, rows);                                     \
+    advance_tile(&t, setup->is_last != 0, stirrings, state, kh, kv, unstable)
 
 #if ON_HOST
-#define COLUMNS TURBULENCE_BUNDLE
-#else
-#define COLUMNS 1
-#endif
-
-/* The implicit step, as two sweeps of weighted means (docs/kernels/turbulence.md), for one column
- * of one field or on the host a bundle of them. The upward one turns coupling into pull. */
-KERNEL(turbulence_vertical)
-(KERNEL_CONTEXT GLOBAL const turbulence_setup *RESTRICT setup,
- GLOBAL const turbulence_level *RESTRICT levels, GLOBAL real *RESTRICT state,
- GLOBAL real *RESTRICT coupling, trace_buffer trace)
+KERNEL(turbulence_host_tiles)(KERNEL_CONTEXT STEP_PARAMETERS)
 {
-    const extent grid = extent_of(setup);
-    const lks_i32 bundle = ON_HOST ? setup->bundle : 1;
-    const lks_i32 bundles = (grid.plane + bundle - 1) / bundle;
-    const lks_i32 field = THREAD_NUMBER / bundles, first = THREAD_NUMBER % bundles * bundle;
-    if (field >= TURBULENCE_MIXED)
-        return;
-    const lks_i32 width = ON_HOST ? lesser(bundle, grid.plane - first) : 1;
-    GLOBAL real *phi = state + grid.next + field * grid.cells;
-    GLOBAL real *link = coupling + field * grid.cells;
-
-    real carried[COLUMNS] = {0}, last[COLUMNS] = {0};
-    for (lks_i32 i = 0; i < width; i++) {
-        const lks_i32 at = first + i;
-        const real pull = link[at] / (levels[0].mass + link[at]);
-        link[at] = pull;
-        carried[i] = pull * levels[0].mass;
-        last[i] = phi[at];
-    }
-    for (lks_i32 k = 1; k < grid.nz; k++) {
-        const real mass = levels[k].mass;
-        INDEPENDENT
-        for (lks_i32 i = 0; i < width; i++) {
-            const lks_i32 at = k * grid.plane + first + i;
-            const real own = phi[at], merged = mass + carried[i];
-            const real pull = link[at] / (merged + link[at]);
-            last[i] = own + carried[i] / merged * (last[i] - own);
-            carried[i] = pull * merged;
-            phi[at] = last[i];
-            link[at] = pull;
-        }
-    }
-    for (lks_i32 i = 0; i < width; i++) {
-        const lks_i32 at = grid.cells - grid.plane + first + i;
-        phi[at] = last[i] = TAP_STEP(TURBULENCE_TAP_MIXED + field, at, last[i]);
-    }
-    for (lks_i32 k = grid.nz - 2; k >= 0; k--) {
-        INDEPENDENT
-        for (lks_i32 i = 0; i < width; i++) {
-            const lks_i32 at = k * grid.plane + first + i;
-            const real solved = phi[at] + link[at] * (last[i] - phi[at]);
-            phi[at] = last[i] = TAP_STEP(TURBULENCE_TAP_MIXED + field, at, solved);
-        }
-    }
-    for (lks_i32 k = 0; k < grid.nz && setup->is_last; k++)
-        for (lks_i32 i = 0; i < width; i++)
-            mark_complete(trace, (lks_u64)(k * grid.plane + first + i) * TURBULENCE_MIXED +
-                                     (lks_u64)field);
+    ADVANCE(setup->tile_width, setup->tile_height, 1, MOST_FETCHED);
 }
 
-#define PORT_KERNELS(X)                                                                            \
-    X(turbulence_levels) X(turbulence_coefficients) X(turbulence_horizontal) X(turbulence_vertical)
+#define PORT_KERNELS(X) X(turbulence_levels) X(turbulence_host_tiles)
+#else
+KERNEL_WITH(turbulence_large_tiles, TILE_THREADS, TILES_PER_UNIT)(STEP_PARAMETERS)
+{
+    ADVANCE(LARGE_TILE_WIDTH, LARGE_TILE_HEIGHT, LARGE_TILE_ROWS,
+            SHEET_POINTS(LARGE_TILE_WIDTH, LARGE_TILE_HEIGHT));
+}
+
+KERNEL_WITH(turbulence_small_tiles, TILE_THREADS, TILES_PER_UNIT)(STEP_PARAMETERS)
+{
+    ADVANCE(SMALL_TILE_WIDTH, SMALL_TILE_HEIGHT, SMALL_TILE_ROWS,
+            SHEET_POINTS(SMALL_TILE_WIDTH, SMALL_TILE_HEIGHT));
+}
+#endif
