@@ -57,9 +57,12 @@ LKS_FUNCTION real real_max(real a, real b)
     return b > a ? b : a;
 }
 
+/* Not real_max(x, lowest): for a constant 0, clang 14 for aarch64 makes of that an instruction that
+ * turns -0 into 0. */
 LKS_FUNCTION real real_clamp(real x, real lowest, real highest)
 {
-    return real_min(real_max(x, lowest), highest);
+    const real limit = x < lowest ? lowest : highest;
+    return x < lowest || x > highest ? limit : x;
 }
 
 #endif
