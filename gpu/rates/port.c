@@ -5,8 +5,9 @@
 
 #include <stdio.h>
 
-enum { HOST_BLOCK_ITEMS = 64 };
+enum { HOST_BLOCK_ITEMS = 16 };
 
+_Static_assert(RATES_TILE % 2 == 0, "the kernels align a tile of pairs to 16 bytes");
 _Static_assert((int)RATES_CHANNELS <= (int)LKS_STREAMS, "each channel needs a stream");
 
 typedef struct {
@@ -25,11 +26,16 @@ static void divide_work(driver *d, const rates_grid *grid)
     const lks_recipe *recipe = &d->port->device->recipe;
     const bool on_host = recipe->backend == LKS_BACKEND_CPU;
     const lks_u32 variant = recipe->launch.variant % 8;
-    d->threads = lks_port_threads(d->port);
+    d->threads = on_host ? 1 : RATES_GPU_THREADS;
     d->setup.block_items =
-        on_host ? HOST_BLOCK_ITEMS - 7 * variant : (lks_u32)d->threads * (1 + variant / 2);
+        on_host ? HOST_BLOCK_ITEMS - variant : RATES_GPU_THREADS + RATES_GPU_THREADS / 2 * variant;
     d->setup.run = !on_host ? 1 : variant ? 2 + variant : RATES_HOST_RUN;
     d->setup.runs = (grid->angles + d->setup.run - 1) / d->setup.run;
+}
+
+static size_t tiles_for(size_t zones)
+{
+    return (zones + RATES_TILE - 1) / RATES_TILE;
 }
 
 static lks_status allocate(driver *d, size_t *batch, lks_error *err)
@@ -44,7 +50,8 @@ static lks_status allocate(driver *d, size_t *batch, lks_error *err)
     LKS_TRY(lks_port_batch(d->port, work->size[RATES_DIM_ZONE], zone_bytes, batch, err));
     *batch = *batch < indexable ? *batch : indexable;
     LKS_TRY(lks_device_buffer(device, work->options, sizeof(rates_grid), &d->grid, err));
-    LKS_TRY(lks_device_buffer(device, NULL, *batch * pairs, &d->pairs, err));
+    LKS_TRY(
+        lks_device_buffer(device, NULL, tiles_for(*batch) * RATES_TILE * pairs, &d->pairs, err));
     LKS_TRY(lks_device_buffer(device, NULL, *batch * shares, &d->shares, err));
     LKS_TRY(lks_device_buffer(device, NULL, *batch * scratch, &d->scratch, err));
     return lks_device_buffer(device, NULL, *batch * gamma, &d->gamma, err);
@@ -64,23 +71,23 @@ static lks_status upload(driver *d, lks_error *err)
     return lks_port_upload(d->port, in[RATES_IN_T], first, zones, &d->temperature, err);
 }
 
-/* A launch that covers `items` in each zone of the batch. */
+/* A launch that covers so many items. */
 #define LAUNCH(d, name, items, ...)                                                                \
     (&(lks_launch){.kernel = (name),                                                               \
-                   .blocks = ((d)->setup.zones * (items)-1) / (d)->setup.block_items + 1,          \
+                   .blocks = ((items)-1) / (d)->setup.block_items + 1,                             \
                    .threads = (d)->threads,                                                        \
                    .buffers = {__VA_ARGS__, (d)->port->trace}})
 
 static lks_status tabulate(const driver *d, size_t bins, lks_error *err)
 {
     LKS_TRY(lks_port_launch(d->port,
-                            LAUNCH(d, "rates_tabulate_pairs", d->pair_count, d->setups[0], d->grid,
-                                   d->temperature, d->pairs),
+                            LAUNCH(d, "rates_tabulate_pairs", d->setup.tiles * d->pair_count,
+                                   d->setups[0], d->grid, d->temperature, d->pairs),
                             err));
-    return lks_port_launch(
-        d->port,
-        LAUNCH(d, "rates_tabulate_shares", bins, d->setups[0], d->grid, d->temperature, d->shares),
-        err);
+    return lks_port_launch(d->port,
+                           LAUNCH(d, "rates_tabulate_shares", d->setup.zones * bins, d->setups[0],
+                                  d->grid, d->temperature, d->shares),
+                           err);
 }
 
 /* The channels take turns, so that scratch wrongly shared would show even without streams. */
@@ -90,15 +97,15 @@ static lks_status run_channels(const driver *d, size_t bins, lks_error *err)
     const size_t runs = d->setup.runs;
     const double start = lks_seconds();
     for (size_t channel = 0; channel < RATES_CHANNELS; channel++)
-        LKS_TRY(lks_stream_launch(device, channel,
-                                  LAUNCH(d, "rates_sum_outgoing", d->energies * bins * runs,
-                                         d->setups[channel], d->grid, d->temperature,
-                                         d->degeneracy[channel], d->pairs, d->scratch),
-                                  err));
+        LKS_TRY(lks_stream_launch(
+            device, channel,
+            LAUNCH(d, "rates_sum_outgoing", d->setup.tiles * bins * bins * runs, d->setups[channel],
+                   d->grid, d->temperature, d->degeneracy[channel], d->pairs, d->scratch),
+            err));
     for (size_t channel = 0; channel < RATES_CHANNELS; channel++)
         LKS_TRY(
             lks_stream_launch(device, channel,
-                              LAUNCH(d, "rates_sum_incoming", bins * bins * runs,
+                              LAUNCH(d, "rates_sum_incoming", d->setup.zones * bins * bins * runs,
                                      d->setups[channel], d->grid, d->shares, d->scratch, d->gamma),
                               err));
     for (size_t channel = 0; channel < RATES_CHANNELS; channel++)
@@ -124,6 +131,7 @@ PORT_OF(rates)(const lks_port *port, lks_error *err)
         const size_t count = zones - first < batch ? zones - first : batch;
         d.setup.first_zone = (lks_u32)first;
         d.setup.zones = (lks_u32)count;
+        d.setup.tiles = (lks_u32)tiles_for(count);
         LKS_TRY(upload(&d, err));
         LKS_TRY(tabulate(&d, bins, err));
         LKS_TRY(run_channels(&d, bins, err));

@@ -56,6 +56,16 @@ static void fast_is_close_at_every_size(void **state)
     assert_string_equal(broken_invariants(subject, fast), "");
 }
 
+/* A tile's zones take the logarithm's short cut together or not at all. */
+static void fast_does_not_depend_on_which_zones_share_a_tile(void **state)
+{
+    const lks_case *subject = CASE("rates", "grid=7", ODD_GRID);
+    lks_recipe recipe = {.backend = BACKEND, .arithmetic = LKS_FAST};
+    const lks_dataset *together = run_recipe(subject, recipe);
+    recipe.launch.batch = 1;
+    assert_same_bits(together, run_recipe(subject, recipe));
+}
+
 static void strict_sees_the_order_of_the_reduction(void **state)
 {
     require_compiler();
@@ -77,11 +87,13 @@ static void strict_sees_the_order_of_the_reduction(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {ON_EVERY_PORT(the_usual_grid_is_exact),
-                                       ON_EVERY_PORT(sizes_that_fill_no_block_are_exact),
-                                       ON_EVERY_PORT(overflow_and_denormals_are_exact),
-                                       ON_EVERY_PORT(no_division_of_the_work_changes_a_bit),
-                                       ON_EVERY_PORT(fast_is_close_at_every_size),
-                                       ON_EVERY_PORT(strict_sees_the_order_of_the_reduction)};
+    const struct CMUnitTest tests[] = {
+        ON_EVERY_PORT(the_usual_grid_is_exact),
+        ON_EVERY_PORT(sizes_that_fill_no_block_are_exact),
+        ON_EVERY_PORT(overflow_and_denormals_are_exact),
+        ON_EVERY_PORT(no_division_of_the_work_changes_a_bit),
+        ON_EVERY_PORT(fast_is_close_at_every_size),
+        ON_EVERY_PORT(fast_does_not_depend_on_which_zones_share_a_tile),
+        ON_EVERY_PORT(strict_sees_the_order_of_the_reduction)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
