@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 /* Values from the toolkit's cufft.h, which is not needed to build. A plan's handle is an int. */
-enum { ALLOC_FAILED = 2, REAL_TO_COMPLEX = 0x6a, COMPLEX_TO_REAL = 0x6c };
+enum { ALLOC_FAILED = 2, COMPLEX_TO_COMPLEX = 0x69, FORWARD = -1, INVERSE = 1 };
 
 typedef struct {
     bool made;
@@ -19,8 +19,7 @@ struct lks_cufft {
                      int in_distance, int *out_lengths, int out_stride, int out_distance, int type,
                      int batch);
     int (*set_stream)(int handle, void *stream);
-    int (*to_real)(int handle, void *modes, void *values);
-    int (*to_complex)(int handle, void *values, void *modes);
+    int (*transform)(int handle, void *from, void *to, int direction);
     int (*destroy)(int handle);
     int version;
     plan inverse, forward;
@@ -44,35 +43,33 @@ static lks_status load(lks_cufft *fft, lks_error *err)
                         "cuda: libcufft was not found; install the CUDA Toolkit, or set CUDA_HOME");
     const lks_symbol symbols[] = {
         {"cufftGetVersion", &fft->get_version}, {"cufftPlanMany", &fft->plan_many},
-        {"cufftSetStream", &fft->set_stream},   {"cufftExecZ2D", &fft->to_real},
-        {"cufftExecD2Z", &fft->to_complex},     {"cufftDestroy", &fft->destroy},
+        {"cufftSetStream", &fft->set_stream},   {"cufftExecZ2Z", &fft->transform},
+        {"cufftDestroy", &fft->destroy},
     };
     LKS_TRY(lks_library_bind(library, "libcufft", symbols, LKS_COUNT(symbols), err));
     return check(fft->get_version(&fft->version), "giving its version", err);
 }
 
-static lks_status make_plan(const lks_cufft *fft, int type, size_t points, size_t rows,
+static lks_status make_plan(const lks_cufft *fft, size_t entries, size_t step, size_t rows,
                             void *stream, plan *out, lks_error *err)
 {
-    int length = (int)points;
-    int in_length = type == COMPLEX_TO_REAL ? length / 2 + 1 : length;
-    int out_length = type == COMPLEX_TO_REAL ? length : length / 2 + 1;
-    LKS_TRY(check(fft->plan_many(&out->handle, 1, &length, &in_length, 1, in_length, &out_length, 1,
-                                 out_length, type, (int)rows),
+    int length = (int)entries;
+    LKS_TRY(check(fft->plan_many(&out->handle, 1, &length, &length, (int)step, 1, &length,
+                                 (int)step, 1, COMPLEX_TO_COMPLEX, (int)rows),
                   "planning", err));
     out->made = true;
     return check(fft->set_stream(out->handle, stream), "taking a stream", err);
 }
 
-lks_status lks_cufft_open(size_t points, size_t inverse_rows, size_t forward_rows, void *stream,
-                          lks_cufft **out, lks_error *err)
+lks_status lks_cufft_open(size_t entries, size_t step, size_t inverse_rows, size_t forward_rows,
+                          void *stream, lks_cufft **out, lks_error *err)
 {
     lks_cufft *fft = *out = calloc(1, sizeof *fft);
     if (!fft)
         return lks_no_memory(err);
     LKS_TRY(load(fft, err));
-    LKS_TRY(make_plan(fft, COMPLEX_TO_REAL, points, inverse_rows, stream, &fft->inverse, err));
-    return make_plan(fft, REAL_TO_COMPLEX, points, forward_rows, stream, &fft->forward, err);
+    LKS_TRY(make_plan(fft, entries, step, inverse_rows, stream, &fft->inverse, err));
+    return make_plan(fft, entries, step, forward_rows, stream, &fft->forward, err);
 }
 
 void lks_cufft_close(lks_cufft *fft)
@@ -91,10 +88,12 @@ int lks_cufft_version(const lks_cufft *fft)
 
 lks_status lks_cufft_inverse(const lks_cufft *fft, void *modes, void *values, lks_error *err)
 {
-    return check(fft->to_real(fft->inverse.handle, modes, values), "an inverse transform", err);
+    return check(fft->transform(fft->inverse.handle, modes, values, INVERSE),
+                 "an inverse transform", err);
 }
 
 lks_status lks_cufft_forward(const lks_cufft *fft, void *values, void *modes, lks_error *err)
 {
-    return check(fft->to_complex(fft->forward.handle, values, modes), "a forward transform", err);
+    return check(fft->transform(fft->forward.handle, values, modes, FORWARD), "a forward transform",
+                 err);
 }

@@ -9,29 +9,31 @@
 #include <stdlib.h>
 
 /* cuFFT may choose another algorithm for another batch. So every call transforms this many tiles
- * divided by n_k, whatever the chunk: about 14 MB, enough to fill a GPU. */
-enum { PIECE_TILE_MODES = 2048 };
+ * divided by n_k, whatever the chunk. Such a piece, of 50 MB, goes through all stages before the
+ * next. Smaller ones would stay in the cache, but lose more between their launches. */
+enum { PIECE_TILE_MODES = 16384 };
+enum { BLOCK_MODES = 8 }; /* of n_k, for each block that shares a tile */
 
 typedef struct {
     size_t stream;
     lks_tile_buffers buffers;
-    lks_cufft *fft;           /* NULL under OpenCL */
-    lks_nonlinearity_job job; /* of the chunk in flight; its upload may be pending */
+    lks_cufft *fft;             /* NULL under OpenCL */
+    lks_nonlinearity_job *jobs; /* of the pieces in flight; their upload may be pending */
 } lane;
 
 typedef struct {
     const lks_port *port;
+    bool has_cufft; /* without it a chunk is one piece, since a buffer is no address */
     lks_nonlinearity_tiles tiling;
     size_t chunk_planes, chunks;
-    size_t piece; /* tiles in one call of a transform */
-    void *roots;  /* for OpenCL's transforms */
+    void *roots;
     lane lanes[LKS_STREAMS];
     size_t lane_count;
 } pipeline;
 
-static size_t whole_pieces(const pipeline *p, size_t planes)
+static size_t pieces_in(const pipeline *p, size_t planes)
 {
-    return lks_divide_up(planes * p->tiling.plane_tiles, p->piece) * p->piece;
+    return lks_divide_up(planes * p->tiling.plane_tiles, p->tiling.piece);
 }
 
 static size_t planes_in(const pipeline *p, size_t chunk)
@@ -44,95 +46,67 @@ static lks_status divide_planes(pipeline *p, lks_error *err)
 {
     const lks_work *work = p->port->work;
     const lks_nonlinearity_options *options = work->options;
-    size_t bytes = p->tiling.plane_tiles * lks_tile_bytes(&p->tiling), batch = 0;
+    const lks_nonlinearity_tiles single = lks_nonlinearity_tiles_of(work, 1);
+    size_t bytes = p->has_cufft ? 0 : 2 * single.plane_tiles * single.piece_bytes, batch = 0;
     for (size_t i = 0; i < NONLINEARITY_INPUTS; i++)
         bytes += lks_row_bytes(work->in[i]);
     /* With one chunk to a batch, both lanes hold a whole batch. */
     const size_t copies = options->chunks == 1 ? LKS_STREAMS : 1;
-    LKS_TRY(lks_port_batch(p->port, p->tiling.planes, copies * bytes, &batch, err));
+    LKS_TRY(lks_port_batch(p->port, single.planes, copies * bytes, &batch, err));
     p->chunk_planes = lks_divide_up(batch, options->chunks);
-    p->chunks = lks_divide_up(p->tiling.planes, p->chunk_planes);
+    p->chunks = lks_divide_up(single.planes, p->chunk_planes);
     p->lane_count = p->chunks < LKS_STREAMS ? p->chunks : LKS_STREAMS;
+    p->tiling = lks_nonlinearity_tiles_of(
+        work, p->has_cufft ? lks_divide_up(PIECE_TILE_MODES, single.job.n_k)
+                           : p->chunk_planes * single.plane_tiles);
+    p->tiling.job.tile_blocks = (lks_u32)lks_divide_up(single.job.n_k, BLOCK_MODES);
     return LKS_OK;
-}
-
-/* exp(2 pi i j / M), from the nearest quarter turn, so that those are exact. */
-static lks_status upload_roots(pipeline *p, lks_error *err)
-{
-    const size_t points = p->tiling.job.points;
-    double(*roots)[2] = malloc(points * sizeof *roots);
-    if (!roots)
-        return lks_no_memory(err);
-    for (size_t j = 0; j < points; j++) {
-        const size_t quarters = (4 * j + points / 2) / points;
-        const double rest = (double)(4 * j) - (double)(quarters * points);
-        const double angle = M_PI_2 * rest / (double)points;
-        const double cosines[4] = {lks_cos(angle), -lks_sin(angle), -lks_cos(angle),
-                                   lks_sin(angle)};
-        roots[j][0] = cosines[quarters % 4];
-        roots[j][1] = cosines[(quarters + 3) % 4];
-    }
-    const lks_status status =
-        lks_device_buffer(p->port->device, roots, points * sizeof *roots, &p->roots, err);
-    free(roots);
-    return status;
 }
 
 static lks_status open_lane(const pipeline *p, lane *own, lks_error *err)
 {
     lks_device *device = p->port->device;
     lks_tile_buffers *buffers = &own->buffers;
-    const size_t tiles = whole_pieces(p, p->chunk_planes), rows = tiles * NONLINEARITY_FACTORS;
-    LKS_TRY(lks_device_buffer(device, NULL, sizeof own->job, &buffers->job, err));
+    const size_t job_bytes = pieces_in(p, p->chunk_planes) * sizeof *own->jobs;
+    own->jobs = malloc(job_bytes);
+    if (!own->jobs)
+        return lks_no_memory(err);
+    LKS_TRY(lks_device_buffer(device, NULL, job_bytes, &buffers->job, err));
     for (size_t i = 0; i < NONLINEARITY_INPUTS; i++)
         LKS_TRY(lks_device_buffer(device, NULL,
                                   p->chunk_planes * lks_row_bytes(p->port->work->in[i]),
                                   &buffers->in[i], err));
+    buffers->roots = p->roots;
     buffers->updated = buffers->in[NONLINEARITY_RHS];
-    LKS_TRY(
-        lks_device_buffer(device, NULL, rows * p->tiling.spectral_bytes, &buffers->spectra, err));
-    LKS_TRY(lks_device_buffer(device, NULL, rows * p->tiling.real_bytes, &buffers->factors, err));
-    LKS_TRY(lks_device_buffer(device, NULL, tiles * p->tiling.real_bytes, &buffers->product, err));
-    if (p->roots)
-        return LKS_OK;
-    const size_t columns = p->piece * NONLINEARITY_TILE;
-    return lks_cufft_open(p->tiling.job.points, NONLINEARITY_FACTORS * columns, columns,
+    LKS_TRY(lks_device_buffer(device, NULL, p->tiling.piece_bytes, &buffers->spectra, err));
+    if (!p->has_cufft)
+        return lks_device_buffer(device, NULL, p->tiling.piece_bytes, &buffers->values, err);
+    buffers->values = buffers->spectra;
+    const lks_nonlinearity_job *job = &p->tiling.job;
+    const size_t columns = p->tiling.piece * NONLINEARITY_TILE;
+    return lks_cufft_open(job->entries, job->entry_step, NONLINEARITY_FACTORS * columns, columns,
                           lks_stream_handle(device, own->stream), &own->fft, err);
 }
 
-/* `shape` is any launch with a block for each tile. */
-static lks_status queue_inverse(const pipeline *p, const lane *own, const lks_launch *shape,
-                                lks_error *err)
+static lks_status queue_piece(const pipeline *p, const lane *own, size_t piece, lks_error *err)
 {
-    const lks_tile_buffers *b = &own->buffers;
-    if (!own->fft)
-        return lks_stream_launch(
-            p->port->device, own->stream,
-            &(lks_launch){"nonlinearity_inverse", shape->blocks, shape->threads,
-                          .buffers = {b->job, p->roots, b->spectra, b->factors}},
-            err);
-    for (size_t tile = 0; tile < shape->blocks; tile += p->piece) {
-        const size_t row = tile * NONLINEARITY_FACTORS;
-        LKS_TRY(lks_cufft_inverse(own->fft, (char *)b->spectra + row * p->tiling.spectral_bytes,
-                                  (char *)b->factors + row * p->tiling.real_bytes, err));
-    }
-    return LKS_OK;
-}
-
-static lks_status queue_forward(const pipeline *p, const lane *own, const lks_launch *shape,
-                                lks_error *err)
-{
-    const lks_tile_buffers *b = &own->buffers;
-    if (!own->fft)
-        return lks_stream_launch(
-            p->port->device, own->stream,
-            &(lks_launch){"nonlinearity_forward", shape->blocks, shape->threads,
-                          .buffers = {b->job, p->roots, b->product, b->spectra}},
-            err);
-    for (size_t tile = 0; tile < shape->blocks; tile += p->piece)
-        LKS_TRY(lks_cufft_forward(own->fft, (char *)b->product + tile * p->tiling.real_bytes,
-                                  (char *)b->spectra + tile * p->tiling.spectral_bytes, err));
-    return LKS_OK;
+    lks_device *device = p->port->device;
+    lks_tile_buffers b = own->buffers;
+    b.job = (char *)b.job + piece * sizeof *own->jobs;
+    const lks_tile_launches launches =
+        lks_tile_launches_of(p->port, &b, p->tiling.piece * p->tiling.job.tile_blocks);
+    const size_t blocks = p->tiling.piece, threads = launches.spread.threads;
+    const lks_launch inverse = {"nonlinearity_inverse", blocks, threads,
+                                .buffers = {b.job, b.roots, b.spectra, b.values}};
+    const lks_launch forward = {"nonlinearity_forward", blocks, threads,
+                                .buffers = {b.job, b.roots, b.values, b.spectra}};
+    LKS_TRY(lks_stream_launch(device, own->stream, &launches.spread, err));
+    LKS_TRY(own->fft ? lks_cufft_inverse(own->fft, b.spectra, b.values, err)
+                     : lks_stream_launch(device, own->stream, &inverse, err));
+    LKS_TRY(lks_stream_launch(device, own->stream, &launches.multiply, err));
+    LKS_TRY(own->fft ? lks_cufft_forward(own->fft, b.values, b.spectra, err)
+                     : lks_stream_launch(device, own->stream, &forward, err));
+    return lks_stream_launch(device, own->stream, &launches.gather, err);
 }
 
 /* Queues a chunk's uploads and kernels. Its lane must be idle. */
@@ -141,25 +115,26 @@ static lks_status start_chunk(pipeline *p, size_t chunk, lks_error *err)
     lks_device *device = p->port->device;
     lane *own = &p->lanes[chunk % LKS_STREAMS];
     const size_t first = chunk * p->chunk_planes, planes = planes_in(p, chunk);
-    own->job = p->tiling.job;
-    own->job.first_plane = (lks_u32)first;
-    own->job.first_tile = (lks_u32)(first * p->tiling.plane_tiles);
-    own->job.tiles = (lks_u32)(planes * p->tiling.plane_tiles);
-    LKS_TRY(lks_stream_upload(device, own->stream, own->buffers.job, 0, &own->job, sizeof own->job,
-                              err));
+    const size_t pieces = pieces_in(p, planes), tiles = planes * p->tiling.plane_tiles;
+    for (size_t piece = 0; piece < pieces; piece++) {
+        lks_nonlinearity_job *job = &own->jobs[piece];
+        const size_t done = piece * p->tiling.piece;
+        *job = p->tiling.job;
+        job->first_plane = (lks_u32)first;
+        job->first_tile = (lks_u32)(first * p->tiling.plane_tiles + done);
+        job->tiles = (lks_u32)lks_smaller(p->tiling.piece, tiles - done);
+    }
+    LKS_TRY(lks_stream_upload(device, own->stream, own->buffers.job, 0, own->jobs,
+                              pieces * sizeof *own->jobs, err));
     for (size_t i = 0; i < NONLINEARITY_INPUTS; i++) {
         const lks_field *field = p->port->work->in[i];
         const size_t bytes = lks_row_bytes(field);
         LKS_TRY(lks_stream_upload(device, own->stream, own->buffers.in[i], 0,
                                   (const char *)field->data + first * bytes, planes * bytes, err));
     }
-    const lks_tile_launches launches =
-        lks_tile_launches_of(p->port, &own->buffers, whole_pieces(p, planes));
-    LKS_TRY(lks_stream_launch(device, own->stream, &launches.spread, err));
-    LKS_TRY(queue_inverse(p, own, &launches.spread, err));
-    LKS_TRY(lks_stream_launch(device, own->stream, &launches.multiply, err));
-    LKS_TRY(queue_forward(p, own, &launches.multiply, err));
-    return lks_stream_launch(device, own->stream, &launches.gather, err);
+    for (size_t piece = 0; piece < pieces; piece++)
+        LKS_TRY(queue_piece(p, own, piece, err));
+    return LKS_OK;
 }
 
 static lks_status finish_chunk(const pipeline *p, size_t chunk, lks_error *err)
@@ -189,10 +164,7 @@ static lks_status run_pipeline(pipeline *p, lks_error *err)
 {
     lks_device *device = p->port->device;
     LKS_TRY(divide_planes(p, err));
-    if (device->recipe.backend == LKS_BACKEND_CUDA)
-        p->piece = lks_divide_up(PIECE_TILE_MODES, p->tiling.job.n_k);
-    else
-        LKS_TRY(upload_roots(p, err));
+    LKS_TRY(lks_upload_roots(p->port, &p->roots, err));
     for (size_t i = 0; i < p->lane_count; i++) {
         p->lanes[i].stream = i;
         LKS_TRY(open_lane(p, &p->lanes[i], err));
@@ -213,12 +185,13 @@ static lks_status run_pipeline(pipeline *p, lks_error *err)
 
 lks_status lks_nonlinearity_in_chunks(const lks_port *port, lks_error *err)
 {
-    pipeline p = {.port = port, .tiling = lks_nonlinearity_tiles_of(port->work), .piece = 1};
+    pipeline p = {.port = port, .has_cufft = port->device->recipe.backend == LKS_BACKEND_CUDA};
     const lks_status status = run_pipeline(&p, err);
     for (size_t i = 0; i < p.lane_count; i++) {
         if (status != LKS_OK) /* queued work may still use the plans and the jobs */
             lks_stream_wait(port->device, i, NULL);
         lks_cufft_close(p.lanes[i].fft);
+        free(p.lanes[i].jobs);
     }
     return status;
 }

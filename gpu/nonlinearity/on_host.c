@@ -13,20 +13,25 @@ typedef struct {
     const lks_port *port;
     lks_nonlinearity_tiles tiling;
     size_t at_once; /* tiles that a thread takes */
+    void *roots;
     char *scratch;
     fftw_plan inverse, forward;
 } host_run;
 
+/* Of a thread's spectra and values. */
+static size_t thread_bytes(const host_run *run)
+{
+    return 2 * run->at_once * run->tiling.piece_bytes;
+}
+
 static lks_tile_buffers buffers_of(const host_run *run, size_t thread)
 {
     const lks_work *work = run->port->work;
-    const size_t rows = run->at_once * NONLINEARITY_FACTORS;
-    char *own = run->scratch + thread * run->at_once * lks_tile_bytes(&run->tiling);
-    lks_tile_buffers buffers = {
-        .updated = work->out[NONLINEARITY_NEW_RHS]->data,
-        .spectra = own,
-        .factors = own + rows * run->tiling.spectral_bytes,
-        .product = own + rows * (run->tiling.spectral_bytes + run->tiling.real_bytes)};
+    char *own = run->scratch + thread * thread_bytes(run);
+    lks_tile_buffers buffers = {.roots = run->roots,
+                                .updated = work->out[NONLINEARITY_NEW_RHS]->data,
+                                .spectra = own,
+                                .values = own + thread_bytes(run) / 2};
     for (size_t i = 0; i < NONLINEARITY_INPUTS; i++)
         buffers.in[i] = work->in[i]->data;
     return buffers;
@@ -34,18 +39,23 @@ static lks_tile_buffers buffers_of(const host_run *run, size_t thread)
 
 /* Measured plans would differ from run to run, and so would their bits. Every tile is aligned as
  * the first is, which lets the plans run on any of them. */
+static fftw_plan make_plan(const lks_nonlinearity_job *job, int rows, void *from, void *to,
+                           int sign)
+{
+    const int entries = (int)job->entries, stride = (int)job->entry_step;
+    return fftw_plan_many_dft(1, &entries, rows, from, NULL, stride, 1, to, NULL, stride, 1, sign,
+                              FFTW_ESTIMATE | FFTW_DESTROY_INPUT);
+}
+
 static void make_plans(host_run *run)
 {
     const lks_tile_buffers first = buffers_of(run, 0);
-    const int points = (int)run->tiling.job.points, padded = (int)run->tiling.job.padded;
-    const unsigned flags = FFTW_ESTIMATE | FFTW_DESTROY_INPUT;
 #pragma omp critical(lks_fftw_planner)
     {
-        run->inverse = fftw_plan_many_dft_c2r(1, &points, NONLINEARITY_FACTORS * NONLINEARITY_TILE,
-                                              first.spectra, NULL, 1, padded, first.factors, NULL,
-                                              1, points, flags);
-        run->forward = fftw_plan_many_dft_r2c(1, &points, NONLINEARITY_TILE, first.product, NULL, 1,
-                                              points, first.spectra, NULL, 1, padded, flags);
+        run->inverse = make_plan(&run->tiling.job, NONLINEARITY_FACTORS * NONLINEARITY_TILE,
+                                 first.spectra, first.values, FFTW_BACKWARD);
+        run->forward = make_plan(&run->tiling.job, NONLINEARITY_TILE, first.values, first.spectra,
+                                 FFTW_FORWARD);
     }
 }
 
@@ -71,19 +81,20 @@ static lks_status advance(const host_run *run, size_t first, size_t tiles, lks_e
     lks_nonlinearity_job job = run->tiling.job;
     job.first_tile = (lks_u32)first;
     job.tiles = (lks_u32)tiles;
+    job.tile_step = run->tiling.piece_bytes / sizeof(fftw_complex); /* each is a piece */
     lks_tile_buffers own = buffers_of(run, (size_t)omp_get_thread_num());
     own.job = &job;
     const lks_tile_launches launches = lks_tile_launches_of(run->port, &own, tiles);
-    const size_t spectral = run->tiling.spectral_bytes, real = run->tiling.real_bytes;
+    const size_t bytes = run->tiling.piece_bytes;
 
     LKS_TRY(device->calls->launch(device, &launches.spread, err));
-    for (size_t row = 0; row < tiles * NONLINEARITY_FACTORS; row += NONLINEARITY_FACTORS)
-        fftw_execute_dft_c2r(run->inverse, past(own.spectra, row * spectral),
-                             past(own.factors, row * real));
+    for (size_t tile = 0; tile < tiles; tile++)
+        fftw_execute_dft(run->inverse, past(own.spectra, tile * bytes),
+                         past(own.values, tile * bytes));
     LKS_TRY(device->calls->launch(device, &launches.multiply, err));
     for (size_t tile = 0; tile < tiles; tile++)
-        fftw_execute_dft_r2c(run->forward, past(own.product, tile * real),
-                             past(own.spectra, tile * spectral));
+        fftw_execute_dft(run->forward, past(own.values, tile * bytes),
+                         past(own.spectra, tile * bytes));
     return device->calls->launch(device, &launches.gather, err);
 }
 
@@ -107,16 +118,16 @@ lks_status lks_nonlinearity_on_host(const lks_port *port, lks_error *err)
 {
     lks_device *device = port->device;
     host_run run = {.port = port,
-                    .tiling = lks_nonlinearity_tiles_of(port->work),
+                    .tiling = lks_nonlinearity_tiles_of(port->work, 1),
                     .at_once = 1 + device->recipe.launch.variant % MOST_TILES_AT_ONCE};
-    const size_t thread_bytes = run.at_once * lks_tile_bytes(&run.tiling);
-    const size_t fitting = device->limits.memory / thread_bytes;
+    const size_t fitting = device->limits.memory / thread_bytes(&run);
     const size_t threads = fitting < device->limits.units ? fitting : device->limits.units;
     if (threads == 0)
         return lks_fail(err, LKS_ENOMEM, "cpu: a thread needs %zu bytes, but only %zu are allowed",
-                        thread_bytes, device->limits.memory);
+                        thread_bytes(&run), device->limits.memory);
     void *scratch = NULL;
-    LKS_TRY(lks_device_buffer(device, NULL, threads * thread_bytes, &scratch, err));
+    LKS_TRY(lks_upload_roots(port, &run.roots, err));
+    LKS_TRY(lks_device_buffer(device, NULL, threads * thread_bytes(&run), &scratch, err));
     run.scratch = scratch;
     snprintf(device->report.launch, sizeof device->report.launch,
              "%zu threads, each on %zu columns at a time; %s", threads,
@@ -128,7 +139,7 @@ lks_status lks_nonlinearity_on_host(const lks_port *port, lks_error *err)
         run.inverse && run.forward
             ? advance_all(&run, threads, err)
             : lks_fail(err, LKS_EDEVICE, "cpu: FFTW has no plan for %u points",
-                       run.tiling.job.points);
+                       run.tiling.job.entries);
     device->report.kernel_seconds = lks_seconds() - start;
     destroy_plans(&run);
     return status;

@@ -7,25 +7,25 @@
 #include "physics/nonlinearity/layout.h"
 
 typedef struct {
-    lks_nonlinearity_job job; /* with only the sizes set */
+    lks_nonlinearity_job job; /* with only the sizes and steps set */
     size_t planes, plane_tiles;
-    /* Bytes of one factor of one tile, as modes and as points. Both are multiples of 64. */
-    size_t spectral_bytes, real_bytes;
+    size_t piece, piece_bytes; /* tiles in one call of a transform, and their work array */
 } lks_nonlinearity_tiles;
 
+/* `values` is `spectra` where the transforms work in place. */
 typedef struct {
-    void *job, *in[NONLINEARITY_INPUTS], *updated;
-    void *spectra, *factors, *product;
+    void *job, *roots, *in[NONLINEARITY_INPUTS], *updated;
+    void *spectra, *values;
 } lks_tile_buffers;
 
 typedef struct {
     lks_launch spread, multiply, gather;
 } lks_tile_launches;
 
-lks_nonlinearity_tiles lks_nonlinearity_tiles_of(const lks_work *work);
+lks_nonlinearity_tiles lks_nonlinearity_tiles_of(const lks_work *work, size_t piece);
 
-/* The bytes of a tile's three work arrays. */
-size_t lks_tile_bytes(const lks_nonlinearity_tiles *tiling);
+/* A new buffer of exp(2 pi i j / M), for j below M. */
+lks_status lks_upload_roots(const lks_port *port, void **buffer, lks_error *err);
 
 lks_tile_launches lks_tile_launches_of(const lks_port *port, const lks_tile_buffers *buffers,
                                        size_t blocks);

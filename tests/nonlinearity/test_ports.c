@@ -55,15 +55,16 @@ TEST(sizes_need_not_fill_a_tile)
     assert_port_agrees(flat(GRID("1x2x1", NULL), 1), BACKEND);
     assert_port_agrees(flat(GRID("33x6x5", NULL), 2), BACKEND);
     assert_port_agrees(flat(GRID("7x14x9", NULL), 3), BACKEND);
+    assert_port_agrees(flat(GRID("2x128x2", NULL), 7), BACKEND);
     assert_port_agrees(flat(GRID("3x74x2", NULL), 4), BACKEND); /* M has the factor 37 */
 }
 
-/* With this many modes a call of cuFFT takes 16 tiles, and a chunk of 7 planes has 21. */
+/* With this many modes a call of cuFFT takes 2048 tiles, and a chunk of 690 planes has 2070. */
 TEST(a_chunk_may_take_several_transforms)
 {
-    const lks_case *subject = flat(GRID("65x128x8", "chunks=1"), 5);
+    const lks_case *subject = flat(GRID("65x8x700", "chunks=1"), 5);
     const lks_dataset *output =
-        run_recipe(subject, (lks_recipe){.backend = BACKEND, .launch.batch = 7});
+        run_recipe(subject, (lks_recipe){.backend = BACKEND, .launch.batch = 690});
     assert_within_bounds(subject, REFERENCE(subject), output);
 }
 

@@ -1,5 +1,5 @@
 /* The transforms for OpenCL, which has no vendor FFT: plain sums over a table of exp(2 pi i j / M),
- * with the layout and scaling of FFTW's and cuFFT's. */
+ * with the scaling of FFTW's and cuFFT's. */
 #ifndef LKS_GPU_KERNELS_NONLINEARITY_TRANSFORM_H
 #define LKS_GPU_KERNELS_NONLINEARITY_TRANSFORM_H
 
@@ -7,52 +7,39 @@
 #include "gpu/kernels/nonlinearity/mode.h"
 #include "physics/nonlinearity/layout.h"
 
-FUNCTION lks_u32 turn_further(lks_u32 turn, lks_u32 step, lks_u32 points)
+FUNCTION void transform_tile(GLOBAL const lks_nonlinearity_job *RESTRICT job, lks_u32 block,
+                             lks_u32 factors, double sign, mode_buffer roots, mode_buffer from,
+                             GLOBAL fourier_mode *RESTRICT to)
 {
-    return turn + step < points ? turn + step : turn + step - points;
+    const lks_u32 entries = job->entries, rows = factors * NONLINEARITY_TILE;
+    for (lks_u32 item = THREAD_INDEX; item < rows * entries; item += BLOCK_THREADS) {
+        const lks_u32 row = item % rows, entry = item / rows;
+        const lks_u64 first = block * job->tile_step + row / NONLINEARITY_TILE * job->factor_step +
+                              row % NONLINEARITY_TILE;
+        fourier_mode sum = {0.0, 0.0};
+        for (lks_u32 j = 0, turn = 0; j < entries; j++) {
+            const fourier_mode term =
+                rotate_mode(from[first + j * job->entry_step], roots[2 * turn], sign);
+            sum.re += term.re;
+            sum.im += term.im;
+            turn = turn + entry < entries ? turn + entry : turn + entry - entries;
+        }
+        to[first + entry * job->entry_step] = sum;
+    }
 }
 
 KERNEL(nonlinearity_inverse)
-(KERNEL_CONTEXT GLOBAL const lks_nonlinearity_job *RESTRICT job,
- GLOBAL const fourier_mode *RESTRICT roots, GLOBAL const fourier_mode *RESTRICT spectra,
- GLOBAL double *RESTRICT factors)
+(KERNEL_CONTEXT GLOBAL const lks_nonlinearity_job *RESTRICT job, mode_buffer roots,
+ mode_buffer spectra, GLOBAL fourier_mode *RESTRICT values)
 {
-    const lks_u32 points = job->points, padded = job->padded;
-    const lks_u32 rows = NONLINEARITY_FACTORS * NONLINEARITY_TILE;
-    const lks_u64 first_row = (lks_u64)BLOCK_INDEX * rows;
-    for (lks_u32 item = THREAD_INDEX; item < rows * points; item += BLOCK_THREADS) {
-        GLOBAL const fourier_mode *f = spectra + (first_row + item / points) * padded;
-        const lks_u32 y = item % points;
-        double sum = 0.0;
-        lks_u32 turn = y;
-        for (lks_u32 k = 1; k + 1 < padded; k++) {
-            sum += f[k].re * roots[turn].re - f[k].im * roots[turn].im;
-            turn = turn_further(turn, y, points);
-        }
-        factors[first_row * points + item] =
-            f[0].re + 2.0 * sum + f[padded - 1].re * roots[turn].re;
-    }
+    transform_tile(job, BLOCK_INDEX, NONLINEARITY_FACTORS, 1.0, roots, spectra, values);
 }
 
 KERNEL(nonlinearity_forward)
-(KERNEL_CONTEXT GLOBAL const lks_nonlinearity_job *RESTRICT job,
- GLOBAL const fourier_mode *RESTRICT roots, GLOBAL const double *RESTRICT product,
- GLOBAL fourier_mode *RESTRICT spectra)
+(KERNEL_CONTEXT GLOBAL const lks_nonlinearity_job *RESTRICT job, mode_buffer roots,
+ mode_buffer values, GLOBAL fourier_mode *RESTRICT spectra)
 {
-    const lks_u32 points = job->points, padded = job->padded;
-    const lks_u64 first_row = (lks_u64)BLOCK_INDEX * NONLINEARITY_TILE;
-    for (lks_u32 item = THREAD_INDEX; item < NONLINEARITY_TILE * padded; item += BLOCK_THREADS) {
-        GLOBAL const double *f = product + (first_row + item / padded) * points;
-        const lks_u32 k = item % padded;
-        fourier_mode sum = {0.0, 0.0};
-        lks_u32 turn = 0;
-        for (lks_u32 y = 0; y < points; y++) {
-            sum.re += f[y] * roots[turn].re;
-            sum.im -= f[y] * roots[turn].im;
-            turn = turn_further(turn, k, points);
-        }
-        spectra[first_row * padded + item] = sum;
-    }
+    transform_tile(job, BLOCK_INDEX, 1, -1.0, roots, values, spectra);
 }
 
 #endif
