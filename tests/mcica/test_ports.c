@@ -54,7 +54,20 @@ static void subblocks_change_no_bit(void **state)
 static void runs_longer_than_a_block_are_exact(void **state)
 {
     exact_in_both_variants(BACKEND, "grid=3x10x140", "generator=minstd");
+    exact_in_both_variants(BACKEND, "grid=3x10x170", "generator=counter");
     exact_in_both_variants(BACKEND, "grid=200x6x3", "subblock=199");
+}
+
+/* The last segment is short on every back end, and the host has two. */
+static void columns_of_several_segments_are_exact(void **state)
+{
+    for (size_t v = 0; v < LKS_COUNT(variants); v++) {
+        const lks_case *subject = MCICA("grid=5x103x6", variants[v]);
+        assert_port_is_exact(subject, BACKEND);
+        const lks_dataset *fast =
+            run_recipe(subject, (lks_recipe){.backend = BACKEND, .arithmetic = LKS_FAST});
+        assert_close(flux_difference(REFERENCE(subject), "", fast, ""), 0.0, 1e-8);
+    }
 }
 
 static void one_column_and_one_gpoint_are_exact(void **state)
@@ -119,6 +132,11 @@ static void extreme_columns_are_exact_and_conserve(void **state)
     const char *input = as_input(&in);
     exact_in_both_variants(BACKEND, input, "precision=double");
     exact_in_both_variants(BACKEND, input, "precision=single");
+    const lks_case *subject = MCICA(input);
+    assert_string_equal(
+        broken_invariants(
+            subject, run_recipe(subject, (lks_recipe){.backend = BACKEND, .arithmetic = LKS_FAST})),
+        "");
 }
 
 static void fast_arithmetic_draws_the_same_clouds(void **state)
@@ -157,6 +175,7 @@ int main(void)
         ON_EVERY_PORT(single_precision_is_exact_in_every_stage),
         ON_EVERY_PORT(subblocks_change_no_bit),
         ON_EVERY_PORT(runs_longer_than_a_block_are_exact),
+        ON_EVERY_PORT(columns_of_several_segments_are_exact),
         ON_EVERY_PORT(one_column_and_one_gpoint_are_exact),
         ON_EVERY_PORT(the_spectra_may_differ_in_gpoints),
         ON_EVERY_PORT(dark_columns_get_no_sunlight),

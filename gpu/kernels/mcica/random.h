@@ -48,13 +48,13 @@ FUNCTION random_words minstd_open(lks_u32 start, mcica_column column)
     return words;
 }
 
-FUNCTION random_words minstd_layer(random_words words, bool cloudy)
+/* On to the next cloudy layer, which lies so many further down. Clear layers use up ranks too. */
+FUNCTION random_words minstd_layer(random_words words, lks_u32 further)
 {
-    words.rank = minstd_next(words.rank);
-    if (cloudy) {
-        words.fill = minstd_next(words.fill);
-        words.keep = minstd_next(words.keep);
-    }
+    for (lks_u32 l = 0; l < further; l++)
+        words.rank = minstd_next(words.rank);
+    words.fill = minstd_next(words.fill);
+    words.keep = minstd_next(words.keep);
     return words;
 }
 
@@ -78,9 +78,12 @@ FUNCTION random_words philox_layer(setup_buffer setup, GLOBAL const lks_u32 *key
     return words;
 }
 
+/* MINSTD's is word / (2^31 - 1). Three terms of its geometric series give the same bits for every
+ * word, whether or not the sum is fused. */
 FUNCTION double uniform_of(lks_u32 word, bool counter)
 {
-    return counter ? ((double)word + 0.5) * 0x1p-32 : (double)word / MCICA_MINSTD_MODULUS;
+    const double x = (double)word;
+    return counter ? (x + 0.5) * 0x1p-32 : x * 0x1p-31 + x * (0x1p-62 + 0x1p-93);
 }
 
 #endif

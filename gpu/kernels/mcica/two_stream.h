@@ -2,7 +2,7 @@
 #ifndef LKS_GPU_KERNELS_MCICA_TWO_STREAM_H
 #define LKS_GPU_KERNELS_MCICA_TWO_STREAM_H
 
-#include "gpu/kernels/mcica/runs.h"
+#include "gpu/kernels/mcica/quick.h"
 #include "physics/mcica/constants.h"
 
 typedef struct {
@@ -28,15 +28,15 @@ FUNCTION medium mix_in(real gas_od, real gas_ssa, medium cloud, real scaling)
 
 FUNCTION real exponent_of(real gamma1, real gamma2)
 {
-    return real_sqrt(real_max((gamma1 - gamma2) * (gamma1 + gamma2), REAL(MCICA_LEAST_K2)));
+    return root(real_max((gamma1 - gamma2) * (gamma1 + gamma2), REAL(MCICA_LEAST_K2)));
 }
 
 FUNCTION response emit_clear(real od, real planck_top, real planck_bottom)
 {
     const real slant = REAL(MCICA_DIFFUSIVITY) * od;
-    const real t = real_exp(-slant);
+    const real t = attenuation(slant);
     const bool thick = od > REAL(MCICA_THIN);
-    const real slope = (planck_bottom - planck_top) / (thick ? slant : 1);
+    const real slope = quotient(planck_bottom - planck_top, thick ? slant : 1);
     const real thin = slant * (planck_top + planck_bottom) * REAL(0.5);
     const real up = planck_top + slope - t * (planck_bottom + slope);
     const real dn = planck_bottom - slope - t * (planck_top - slope);
@@ -50,13 +50,13 @@ FUNCTION response emit_cloudy(medium m, real planck_top, real planck_bottom)
     const real gamma1 = REAL(MCICA_DIFFUSIVITY) - factor * (1 + m.asymmetry);
     const real gamma2 = factor * (1 - m.asymmetry);
     const real k = exponent_of(gamma1, gamma2);
-    const real decay = real_exp(-k * m.od), decay2 = decay * decay;
+    const real decay = attenuation(k * m.od), decay2 = decay * decay;
     const real divisor = k + gamma1 + (k - gamma1) * decay2;
     const bool thick = m.od > REAL(MCICA_THIN);
-    const real r = thick ? gamma2 * (1 - decay2) / divisor : gamma2 * m.od;
+    const real r = thick ? quotient(gamma2 * (1 - decay2), divisor) : gamma2 * m.od;
     const real t =
-        (thick ? 2 * k * decay : 1 - k * m.od) / (thick ? divisor : 1 + m.od * (gamma1 - k));
-    const real slope = (planck_bottom - planck_top) / (thick ? m.od * (gamma1 + gamma2) : 1);
+        quotient(thick ? 2 * k * decay : 1 - k * m.od, thick ? divisor : 1 + m.od * (gamma1 - k));
+    const real slope = quotient(planck_bottom - planck_top, thick ? m.od * (gamma1 + gamma2) : 1);
     const real thin = (1 - r - t) * (planck_top + planck_bottom) * REAL(0.5);
     const real up = planck_top + slope - r * (planck_top - slope) - t * (planck_bottom + slope);
     const real dn = planck_bottom - slope - r * (planck_bottom + slope) - t * (planck_top - slope);
@@ -69,25 +69,26 @@ FUNCTION real bounded(real share, real most)
     return real_max(0, real_min(share, most));
 }
 
-FUNCTION response scatter_beam(medium m, real mu)
+/* Where the asymmetry is known to be 0, `isotropic` lets the compiler merge equal terms. */
+FUNCTION response scatter_beam(medium m, real mu, bool isotropic)
 {
     const real gamma1 = 2 - m.ssa * (REAL(1.25) + REAL(0.75) * m.asymmetry);
     const real gamma2 = REAL(0.75) * m.ssa * (1 - m.asymmetry);
-    const real gamma3 = REAL(0.5) - REAL(0.75) * mu * m.asymmetry;
+    const real gamma3 = isotropic ? REAL(0.5) : REAL(0.5) - REAL(0.75) * mu * m.asymmetry;
     const real gamma4 = 1 - gamma3;
     const real alpha1 = gamma1 * gamma4 + gamma2 * gamma3;
     const real alpha2 = gamma1 * gamma3 + gamma2 * gamma4;
     const real k = exponent_of(gamma1, gamma2);
-    const real e = real_exp(-k * m.od), e2 = e * e, two_k_e = 2 * k * e;
+    const real e = attenuation(k * m.od), e2 = e * e, two_k_e = 2 * k * e;
     const real d = k + gamma1 + (k - gamma1) * e2;
     const real k_mu = k * mu, k_gamma3 = k * gamma3, k_gamma4 = k * gamma4;
     const real gap = 1 - k_mu * k_mu;
-    const real h = m.ssa / ((real_abs(gap) > REAL_EPSILON ? gap : REAL_EPSILON) * d);
+    const real h = quotient(m.ssa, (real_abs(gap) > REAL_EPSILON ? gap : REAL_EPSILON) * d);
 
-    response layer;
-    layer.through = real_exp(-m.od / mu);
-    layer.reflectance = gamma2 * (1 - e2) / d;
-    layer.transmittance = bounded(two_k_e / d, 1 - layer.reflectance);
+    response layer = {0, 0, 0, 0, 0};
+    layer.through = attenuation(quotient(m.od, STRICT ? mu : real_max(mu, LEAST_NORMAL)));
+    layer.reflectance = quotient(gamma2 * (1 - e2), d);
+    layer.transmittance = bounded(quotient(two_k_e, d), 1 - layer.reflectance);
     const real back = (1 - k_mu) * (alpha2 + k_gamma3) - (1 + k_mu) * (alpha2 - k_gamma3) * e2 -
                       two_k_e * layer.through * (gamma3 - alpha2 * mu);
     const real onward =
