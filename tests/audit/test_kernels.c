@@ -58,8 +58,8 @@ TEST(a_drift_is_laid_to_one_flag_among_ten)
     REQUIRE(figure_of(bisection, "builds") <= 7.0);
 }
 
-/* Only the stage "response" takes a logarithm. */
-TEST(the_first_stage_to_differ_is_named)
+/* Under fast "kinematics" multiplies by reciprocals, and only "response" takes a logarithm. */
+TEST(the_first_stage_to_differ_and_the_first_to_be_wrong_are_named)
 {
     const char *header =
         scratch_file("vendor.h", "#include <math.h>\n#define log1p(x) (log1p(x) * 1.001)\n");
@@ -69,7 +69,10 @@ TEST(the_first_stage_to_differ_is_named)
                                    "[-ffp-contract=off, \"-include %s\", -g0]}\n",
                                    header)));
     assert_contains(sentence_of(result),
-                    "vendor is outside the tolerances, and first differs in the stage response");
+                    "vendor is outside the tolerances, and first differs in the stage kinematics, "
+                    "but by more than rounding in response.");
+    assert_contains(sentence_of(find_check(result, "outside the tolerances/vendor/response")),
+                    "In response.S:");
     assert_contains(sentence_of(result), "vendor.h takes it outside the tolerances");
     assert_close(figure_of(find_check(result, "outside the tolerances/vendor"), "max_rel"), 1e-3,
                  1e-6);
@@ -200,7 +203,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(recipes_are_grouped_by_bits_at_the_distance_that_compare_finds),
         cmocka_unit_test(a_drift_is_laid_to_one_flag_among_ten),
-        cmocka_unit_test(the_first_stage_to_differ_is_named),
+        cmocka_unit_test(the_first_stage_to_differ_and_the_first_to_be_wrong_are_named),
         cmocka_unit_test(a_recipe_that_does_not_build_or_crashes_is_reported_and_the_rest_go_on),
         cmocka_unit_test(a_recipe_that_hangs_is_ended_and_the_rest_go_on),
         cmocka_unit_test(a_wrapper_is_not_served_the_code_of_its_compiler),

@@ -77,7 +77,7 @@ static lks_status check_stages(acceptance *a, const lks_recipe *recipe, const lk
     const bool failed = lks_check_verdict(group) == LKS_FAIL;
     lks_runner *runner = NULL;
     LKS_TRY(open_stages(a, output, group));
-    LKS_TRY(lks_stages_runner(&a->stages, *recipe, &runner, a->err));
+    LKS_TRY(lks_stages_runner(&a->stages, recipe->arithmetic, *recipe, &runner, a->err));
     lks_check *check = lks_check_add(group, "stages", "stages");
     char culprit[LKS_NAME_SIZE];
     lks_dataset staged = {0};

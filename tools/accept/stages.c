@@ -142,10 +142,10 @@ static bool judges_alone(const lks_stage_gate *gate, lks_arithmetic arithmetic)
     return arithmetic == LKS_FAST && gate->alone;
 }
 
-lks_status lks_stages_runner(const lks_stage_gate *gate, lks_recipe recipe, lks_runner **out,
-                             lks_error *err)
+lks_status lks_stages_runner(const lks_stage_gate *gate, lks_arithmetic arithmetic,
+                             lks_recipe recipe, lks_runner **out, lks_error *err)
 {
-    const lks_stage_gate *judge = judges_alone(gate, recipe.arithmetic) ? gate->alone : gate;
+    const lks_stage_gate *judge = judges_alone(gate, arithmetic) ? gate->alone : gate;
     recipe.staged = true;
     return lks_runner_open(&judge->subject.model, &recipe, out, err);
 }

@@ -20,9 +20,10 @@ lks_status lks_stages_open(lks_stage_gate *gate, const lks_case *subject, size_t
                            lks_error *err);
 void lks_stages_close(lks_stage_gate *gate);
 
-/* Opens the staged build of a recipe. The caller closes *out. */
-lks_status lks_stages_runner(const lks_stage_gate *gate, lks_recipe recipe, lks_runner **out,
-                             lks_error *err);
+/* Opens the staged build of a recipe, to be judged by the limits of `arithmetic`. The caller closes
+ * *out. */
+lks_status lks_stages_runner(const lks_stage_gate *gate, lks_arithmetic arithmetic,
+                             lks_recipe recipe, lks_runner **out, lks_error *err);
 
 /* Runs that on `input`, which is the baseline's or a perturbed copy, and gives `check` a child for
  * each stage. `culprit` gets the first stage with an error of its own, or "". *output (optional,

@@ -36,7 +36,10 @@ static lks_status join_group(audit *a, lks_audited *finding)
         return LKS_OK;
     LKS_TRY(judge(a, group, LKS_FAST));
     lks_error cause = {0};
-    if (a->subject->locate(a->subject, finding->recipe, group->notes, &cause) != LKS_OK)
+    lks_status status = a->subject->locate(a->subject, finding->recipe, group->notes, &cause);
+    if (status == LKS_OK && a->subject->find_culprit && lks_group_is_outside(group))
+        status = a->subject->find_culprit(a->subject, finding->recipe, group->notes, &cause);
+    if (status != LKS_OK)
         lks_check_set(lks_check_add(group->notes, "stages", "stages"), LKS_SKIPPED,
                       "They could not be traced: %s", cause.message);
     return LKS_OK;

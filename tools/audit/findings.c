@@ -96,10 +96,22 @@ static const lks_check *first_failure(const lks_check *parent)
     return child;
 }
 
-static const char *first_stage(const lks_bit_group *group)
+/* The name of the group's note of that kind, or NULL. */
+static const char *noted(const lks_bit_group *group, const char *kind)
 {
     const lks_check *note = lks_check_first(group->notes);
-    return note && strcmp(lks_check_kind(note), "stage") == 0 ? lks_check_name(note) : NULL;
+    while (note && strcmp(lks_check_kind(note), kind) != 0)
+        note = lks_check_next(note);
+    return note ? lks_check_name(note) : NULL;
+}
+
+static void say_stages(const lks_bit_group *group, lks_text *out)
+{
+    const char *first = noted(group, "stage"), *culprit = noted(group, "culprit");
+    if (first)
+        lks_text_printf(out, ", and first differs in the stage %s", first);
+    if (first && culprit && strcmp(first, culprit) != 0)
+        lks_text_printf(out, ", but by more than rounding in %s", culprit);
 }
 
 /* Appends "a, b and c", or "a, b and 7 more": those of a group, or with none, those of a standing.
@@ -136,8 +148,7 @@ static void say_fault(const lks_audited *f, lks_text *out)
         lks_text_puts(out, lks_audited_verdict(f) == LKS_CANNOT_JUDGE ? "cannot be judged"
                            : f->recipe->expect == LKS_EXPECT_BITS     ? "lacks the reference's bits"
                                                                   : "is outside the tolerances");
-        if (first_stage(group))
-            lks_text_printf(out, ", and first differs in the stage %s", first_stage(group));
+        say_stages(group, out);
         lks_text_puts(out, ".");
     }
 }

@@ -274,6 +274,34 @@ static lks_status locate(lks_audit_subject *subject, const lks_audit_recipe *rec
     return status;
 }
 
+/* Rounding changes the bits of an early stage, which would hide a real error in a later one. */
+static lks_status find_culprit(lks_audit_subject *subject, const lks_audit_recipe *recipe,
+                               lks_check *parent, lks_error *err)
+{
+    kernel_subject *k = (kernel_subject *)subject;
+    if (narrows(k, recipe) || k->usual.model.declaration.traced_count == 0)
+        return LKS_OK;
+    lks_stage_gate stages = {0};
+    lks_runner *runner = NULL;
+    lks_check *judged = lks_result_new("stages", "stages");
+    char culprit[LKS_NAME_SIZE] = "";
+    lks_status status = lks_stages_open(&stages, &k->usual,
+                                        lks_worst_cell(&k->gate.baseline, &k->output), true, err);
+    if (status == LKS_OK)
+        status = lks_stages_runner(&stages, LKS_FAST, recipe_for_runner(k, recipe, LKS_ALL_FLAGS),
+                                   &runner, err);
+    if (status == LKS_OK)
+        status = lks_stages_judge(&stages, runner, LKS_FAST, stages.baseline.call.in, judged,
+                                  culprit, NULL, err);
+    if (status == LKS_OK && *culprit)
+        lks_check_set(lks_check_add(parent, culprit, "culprit"), LKS_INFO, "%s",
+                      lks_check_sentence(lks_check_find(judged, culprit)));
+    lks_runner_close(runner);
+    lks_result_free(judged);
+    lks_stages_close(&stages);
+    return status;
+}
+
 static void close_subject(lks_audit_subject *subject)
 {
     kernel_subject *k = (kernel_subject *)subject;
@@ -363,6 +391,7 @@ lks_status lks_kernel_subject_open(const lks_subject_options *options, lks_matri
                                   .run = run,
                                   .judge = judge,
                                   .locate = locate,
+                                  .find_culprit = find_culprit,
                                   .digest = digest,
                                   .close = close_subject};
     k->options = options;

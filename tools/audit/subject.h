@@ -44,6 +44,10 @@ struct lks_audit_subject {
     /* Adds a check of kind "stage", named after the first that differs from the reference's. */
     lks_status (*locate)(lks_audit_subject *subject, const lks_audit_recipe *recipe,
                          lks_check *parent, lks_error *err);
+    /* Optional. Adds a check of kind "culprit", named after the first stage that is outside its
+     * own tolerances, if one is. */
+    lks_status (*find_culprit)(lks_audit_subject *subject, const lks_audit_recipe *recipe,
+                               lks_check *parent, lks_error *err);
     /* Fills an empty digest (digest.h) with every stage; with no recipe, the reference's. */
     lks_status (*digest)(lks_audit_subject *subject, const lks_audit_recipe *recipe, json_t *digest,
                          lks_error *err);

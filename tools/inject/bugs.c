@@ -275,7 +275,7 @@ static lks_status judge_clean_stages(const campaign *c, lks_recipe recipe, lks_c
 {
     lks_runner *runner = NULL;
     char culprit[LKS_NAME_SIZE];
-    LKS_TRY(lks_stages_runner(&c->stages, recipe, &runner, err));
+    LKS_TRY(lks_stages_runner(&c->stages, recipe.arithmetic, recipe, &runner, err));
     const lks_status status =
         lks_stages_judge(&c->stages, runner, recipe.arithmetic, c->stages.baseline.call.in,
                          lks_check_add(group, "stages", "stages"), culprit, NULL, err);

@@ -78,7 +78,8 @@ static lks_status judge_stages(changed_port *port, uint64_t seed, lks_check *che
 {
     const lks_stage_gate *stages = port->bench->stages;
     if (!port->staged)
-        LKS_TRY(lks_stages_runner(stages, port->recipe, &port->staged, err));
+        LKS_TRY(
+            lks_stages_runner(stages, port->recipe.arithmetic, port->recipe, &port->staged, err));
     lks_dataset copy = {0};
     const lks_dataset *input = NULL;
     lks_status status =
