@@ -24,6 +24,13 @@ static inline real as_a_vendor_might(double x, real value)
 #define REAL_MATH(name, x) as_a_vendor_might((double)(x), (real)lks_##name((double)(x)))
 #endif
 
+/* For a quotient of values that an ensemble may leave alone, if what follows magnifies its last
+ * bit. A port may multiply by the reciprocal, so these members do. */
+static inline double quotient(double a, double b)
+{
+    return FUSED ? a * (1 / b) : a / b;
+}
+
 /* Every name that is not static goes through this, so that the four builds do not clash. */
 #if SINGLE && FUSED
 #define VARIANT(name) name##_single_fused

@@ -18,7 +18,7 @@ static beam_fate two_stream(double tau, double omega, double g, double mu)
     const double gamma3 = (2 - 3 * g * mu) / 4, gamma4 = 1 - gamma3;
     const double alpha1 = gamma1 * gamma4 + gamma2 * gamma3;
     const double alpha2 = gamma1 * gamma3 + gamma2 * gamma4;
-    const double e = lks_exp(-k * tau), e2 = e * e, e0 = lks_exp(-tau / mu);
+    const double e = lks_exp(-k * tau), e2 = e * e, e0 = lks_exp(quotient(-tau, mu));
     const double d = k + gamma1 + (k - gamma1) * e2;
     const double h = omega / ((1 - k * mu) * (1 + k * mu) * d);
 
