@@ -7,8 +7,9 @@
  *   values
  *
  * A call appends its values, then its entry, and only then raises the count. Linux does not
- * interrupt a write within one page, which is all that the count and the usual front take. When
- * room runs out, a roomier copy replaces the file. */
+ * interrupt a write within one page, so no change to the count or the front may span two. A front
+ * of several pages therefore has spare dimensions, which need only their length. When room or
+ * spares run out, a roomier copy replaces the file. */
 #include "compare/savepoints/writer.h"
 
 #include "compare/savepoints/folder.h"
@@ -26,12 +27,16 @@
 
 enum { DIMENSION_TAG = 10, VARIABLE_TAG = 11, ATTRIBUTE_TAG = 12, TAG_BYTES = 4, COUNT_BYTES = 8 };
 enum {
-    FIRST_FRONT = 4 << 10,
+    PAGE = 4 << 10,
+    FIRST_FRONT = PAGE,
     LARGEST_FRONT = 256 << 10,
     FIRST_LIST = 64 << 10,
     LARGEST_LIST = 256 << 20,
     GROWTH = 64,
     LONGEST_ERROR = 400,
+    CHANGING_FRONT = 1 << 10, /* its last bytes, which hold the state and the error */
+    MOST_DIMS = 10000,
+    SPARE_DIM_BYTES = 24,
     BLOCK = 1 << 18
 };
 
@@ -48,6 +53,8 @@ struct lks_record_writer {
     room room;
     json_t *dim_ids, *call_counts; /* by name */
     lks_text dims, entries;
+    size_t spare_dims;   /* at the end of `dims` */
+    bool outgrown;       /* the front can no longer be written in place */
     lks_text entry_ends; /* a size_t for each; an entry ends with the offset of its values */
     size_t calls, value_bytes;
     uint64_t block[BLOCK / sizeof(uint64_t)];
@@ -107,7 +114,7 @@ static void put_front(const lks_record_writer *writer, lks_text *out)
                  {"error", writer->error}};
     lks_text_puts(out, "CDF\5");
     put_number(out, 0, COUNT_BYTES);
-    begin_list(out, DIMENSION_TAG, json_object_size(writer->dim_ids));
+    begin_list(out, DIMENSION_TAG, json_object_size(writer->dim_ids) + writer->spare_dims);
     lks_text_append(out, lks_text_string(&writer->dims), writer->dims.length);
     begin_list(out, ATTRIBUTE_TAG, LKS_COUNT(texts) + 4);
     put_int_attribute(out, LKS_RECORD_ATTRIBUTE, LKS_RECORD_FORMAT);
@@ -155,6 +162,21 @@ static size_t front_bytes(const lks_record_writer *writer)
     const size_t bytes = front.length + COUNT_BYTES + sizeof "finished" + LONGEST_ERROR;
     lks_text_free(&front);
     return bytes;
+}
+
+/* Enough for a while, and so many that the changing end of the front lies within one page. */
+static void add_spare_dims(lks_record_writer *writer)
+{
+    const size_t used = json_object_size(writer->dim_ids),
+                 wanted = lks_smaller(4 * used, MOST_DIMS);
+    for (size_t bytes = front_bytes(writer);
+         used + writer->spare_dims < wanted || bytes % PAGE < CHANGING_FRONT;
+         bytes += SPARE_DIM_BYTES) {
+        char name[32];
+        snprintf(name, sizeof name, "n%05zu", used + writer->spare_dims++);
+        put_text(&writer->dims, name);
+        put_number(&writer->dims, 1, COUNT_BYTES);
+    }
 }
 
 static lks_status write_front(const lks_record_writer *writer, lks_error *err)
@@ -241,6 +263,7 @@ static lks_status move_to(lks_record_writer *writer, room larger, lks_error *err
         writer->file = old_file;
         writer->room = old_room;
     }
+    writer->outgrown &= status != LKS_OK;
     return status;
 }
 
@@ -249,25 +272,27 @@ static lks_status move_to(lks_record_writer *writer, room larger, lks_error *err
 static lks_status make_room(lks_record_writer *writer, bool has_new_dims, size_t entry_bytes,
                             size_t value_bytes, lks_error *err)
 {
-    const size_t front = has_new_dims ? front_bytes(writer) : 0;
     const size_t list = TAG_BYTES + COUNT_BYTES + writer->entries.length + entry_bytes;
-    room wanted = {front > writer->room.front ? LARGEST_FRONT : writer->room.front,
-                   writer->room.list};
+    room wanted = {writer->outgrown ? LARGEST_FRONT : writer->room.front, writer->room.list};
     while (wanted.list < LARGEST_LIST &&
            (list > wanted.list || writer->value_bytes + value_bytes > GROWTH * wanted.list))
         wanted.list *= GROWTH;
-    if (front > wanted.front)
+    if (json_object_size(writer->dim_ids) > MOST_DIMS)
         return lks_fail(err, LKS_EINPUT, "%s: is full: its arrays have too many different lengths",
                         writer->path);
     if (list > wanted.list || writer->calls == LKS_MOST_CALLS)
         return lks_fail(err, LKS_EINPUT, "%s: is full after %zu calls", writer->path,
                         writer->calls);
-    if (values_offset(wanted) > values_offset(writer->room))
+    if (writer->outgrown)
+        add_spare_dims(writer);
+    if (writer->dims.failed)
+        return lks_no_memory(err);
+    if (writer->outgrown || wanted.list > writer->room.list)
         return move_to(writer, wanted, err);
     return has_new_dims ? write_front(writer, err) : LKS_OK;
 }
 
-/* Named by position from the fastest, and by length: i128, j64. */
+/* Named by position from the fastest, and by length: i128, j64. A spare keeps its name. */
 static size_t dim_id(lks_record_writer *writer, size_t position, size_t length)
 {
     char name[32];
@@ -278,8 +303,15 @@ static size_t dim_id(lks_record_writer *writer, size_t position, size_t length)
     const size_t id = json_object_size(writer->dim_ids);
     writer->dims.failed |=
         json_object_set_new(writer->dim_ids, name, json_integer((json_int_t)id)) != 0;
+    if (writer->spare_dims > 0) {
+        const uint64_t stored = htobe64(length);
+        const size_t end = writer->dims.length - --writer->spare_dims * SPARE_DIM_BYTES;
+        memcpy(writer->dims.data + end - sizeof stored, &stored, sizeof stored);
+        return id;
+    }
     put_text(&writer->dims, name);
     put_number(&writer->dims, length, COUNT_BYTES);
+    writer->outgrown = front_bytes(writer) > FIRST_FRONT;
     return id;
 }
 
@@ -350,11 +382,12 @@ static lks_status append(lks_record_writer *writer, const lks_call *call, const 
                          lks_text *entry, lks_error *err)
 {
     const size_t size = lks_storage_size(call->storage), bytes = lks_call_count(call) * size;
-    const size_t stored = padded(lks_larger(bytes, size)), dims = writer->dims.length;
+    const size_t stored = padded(lks_larger(bytes, size)), dims = json_object_size(writer->dim_ids);
     put_entry(writer, call, stored, entry);
     if (entry->failed || writer->dims.failed)
         return lks_no_memory(err);
-    LKS_TRY(make_room(writer, writer->dims.length > dims, entry->length + 8, stored, err));
+    LKS_TRY(make_room(writer, json_object_size(writer->dim_ids) > dims, entry->length + 8, stored,
+                      err));
     LKS_TRY(write_values(writer, values, size, bytes, stored, err));
 
     const size_t start = writer->entries.length, end = start + entry->length + 8;
@@ -403,8 +436,13 @@ lks_status lks_writer_open(const char *folder, const lks_origin *origin, lks_rec
     writer->call_counts = json_object();
     if (!writer->dim_ids || !writer->call_counts)
         return lks_no_memory(err);
-    writer->room =
-        (room){front_bytes(writer) > FIRST_FRONT ? LARGEST_FRONT : FIRST_FRONT, FIRST_LIST};
+    writer->room = (room){FIRST_FRONT, FIRST_LIST};
+    if (front_bytes(writer) > FIRST_FRONT) {
+        writer->room.front = LARGEST_FRONT;
+        add_spare_dims(writer);
+    }
+    if (writer->dims.failed)
+        return lks_no_memory(err);
     LKS_TRY(lks_make_folder(folder, err));
     LKS_TRY(lks_path(writer->path, err, "%s/" LKS_RECORD_NAME,
                      realpath(folder, absolute) ? absolute : folder, origin->rank));
@@ -428,7 +466,7 @@ void lks_writer_abandon(lks_record_writer *writer, const char *reason)
     if (!writer || writer->file < 0)
         return;
     writer->state = "broken";
-    const bool fits = !writer->dims.failed && front_bytes(writer) <= writer->room.front;
+    const bool fits = !writer->dims.failed && !writer->outgrown;
     snprintf(writer->error, sizeof writer->error, "%s", reason);
     if (!fits || write_front(writer, NULL) != LKS_OK)
         lks_record_veto(writer->path, reason);

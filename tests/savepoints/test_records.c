@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 
 enum { ARRAYS = 400, MOST_VALUES = 1 << 16 };
 
@@ -194,6 +195,49 @@ static void save_on_a_small_disk(void)
     save_many();
 }
 
+enum { PAGE = 4096, FRONT = 16 * PAGE };
+
+/* Exits if a change to the dimensions and global attributes could have been cut between pages. */
+static void look_at_front(void)
+{
+    static char before[FRONT], now[FRONT];
+    static ino_t known;
+    struct stat info;
+    FILE *file = fopen("pages/savepoints-0.nc", "rb");
+    if (!file || fstat(fileno(file), &info) != 0 || fread(now, 1, FRONT, file) != FRONT)
+        _exit(7);
+    fclose(file);
+    const char *padding = memmem(now, FRONT, "padding", 7);
+    size_t changed = 0;
+    for (size_t at = 0; padding && now + at < padding + 20; at += PAGE)
+        changed += memcmp(before + at, now + at, PAGE) != 0;
+    if (!padding || (info.st_ino == known && changed > 1))
+        _exit(8);
+    known = info.st_ino;
+    memcpy(before, now, FRONT);
+}
+
+static void save_new_lengths(void)
+{
+    for (size_t length = 1; length <= 600; length++) {
+        LKS_SAVEPOINT("loop", "values", values, length);
+        look_at_front();
+    }
+    if (lks_savepoints_finish() == LKS_RUN_SOUND)
+        look_at_front();
+}
+
+TEST(a_header_of_many_lengths_changes_in_one_page_at_a_time)
+{
+    int count = 0;
+    assert_exit(run_child("record:pages", save_new_lengths), LKS_RUN_SOUND);
+    const int file = open_record("pages", &count);
+    assert_int_equal(count, 600);
+    for (int call = 0; call < count; call++)
+        assert_int_equal(length_of(file, call), call + 1);
+    nc_close(file);
+}
+
 TEST(a_full_disk_leaves_what_was_recorded_and_no_pass)
 {
     calls_wanted = 900;
@@ -337,6 +381,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_array_is_recorded_as_its_interior),
         cmocka_unit_test(a_record_survives_a_kill_at_any_moment_up_to_the_last_savepoint),
+        cmocka_unit_test(a_header_of_many_lengths_changes_in_one_page_at_a_time),
         cmocka_unit_test(a_full_disk_leaves_what_was_recorded_and_no_pass),
         cmocka_unit_test(a_wrong_description_is_refused_by_name),
         cmocka_unit_test(a_record_of_format_1_is_still_read),
