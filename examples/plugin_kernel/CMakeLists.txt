@@ -1,14 +1,25 @@
+# Also a project of its own: cmake -S . -B build -DCMAKE_PREFIX_PATH=WHERE_LOCKSTEP_IS
+if(NOT TARGET lockstep::program)
+  cmake_minimum_required(VERSION 3.18)
+  project(sedimentation LANGUAGES C)
+  find_package(lockstep 0.1 REQUIRED)
+  enable_testing()
+endif()
+
+# A plug-in takes the headers, and links nothing of Lockstep's.
+set(headers $<TARGET_PROPERTY:lockstep::solver,INTERFACE_INCLUDE_DIRECTORIES>)
+set(properties TIMEOUT 900 ENVIRONMENT LOCKSTEP_CACHE=${CMAKE_BINARY_DIR}/cache)
+
 add_library(example_sedimentation MODULE sedimentation.c port.c)
-target_include_directories(example_sedimentation PRIVATE ${PROJECT_SOURCE_DIR}/include)
-target_compile_options(example_sedimentation PRIVATE -Wall -Wextra ${LKS_TYPE_WARNINGS} -ffp-contract=off)
+target_include_directories(example_sedimentation PRIVATE ${headers})
+target_compile_options(example_sedimentation PRIVATE -ffp-contract=off)
 target_link_libraries(example_sedimentation PRIVATE m)
 
 function(test_plugin name library)
-  foreach(command accept inject)
-    lks_example_test(${name}_${command} COMMAND lockstep ${command} plugin:${library} --allow-skip
-                     --out ${CMAKE_CURRENT_BINARY_DIR}/${name}_${command})
+  foreach(command accept inject bench)
+    lockstep_add_test(NAME examples.${name}_${command} COMMAND ${command} plugin:${library}
+                      ALLOW_SKIP PROPERTIES ${properties})
   endforeach()
-  lks_example_test(${name}_bench COMMAND lockstep bench plugin:${library} --allow-skip)
 endfunction()
 test_plugin(plugin_c $<TARGET_FILE:example_sedimentation>)
 
@@ -32,8 +43,8 @@ endif()
 set(library ${CMAKE_CURRENT_BINARY_DIR}/sedimentation_cuda.so)
 add_custom_command(
   OUTPUT ${library}
-  COMMAND ${nvcc} -I${PROJECT_SOURCE_DIR}/include sedimentation.c port.cu -o ${library}
-  DEPENDS sedimentation.c sedimentation.h column.h port.cu ${PROJECT_SOURCE_DIR}/include/lockstep/plugin.h
+  COMMAND ${nvcc} -I${headers} sedimentation.c port.cu -o ${library}
+  DEPENDS sedimentation.c sedimentation.h column.h port.cu ${headers}/lockstep/plugin.h
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
   VERBATIM)
 add_custom_target(example_sedimentation_cuda ALL DEPENDS ${library})

@@ -54,10 +54,13 @@ for prefix in "$work/installed" "$work/tar" "$work/deb/usr"; do
 done
 outside_project found_c C "-DCMAKE_PREFIX_PATH=$work/installed"
 outside_project found_fortran Fortran "-DCMAKE_PREFIX_PATH=$work/deb/usr"
-quietly cmake -S "$work/tar/share/doc/lockstep/examples/chemistry_host" -B "$work/example" \
-    "-DCMAKE_PREFIX_PATH=$work/tar"
-quietly cmake --build "$work/example"
-(cd "$work/example" && quietly ctest --output-on-failure --no-tests=error)
+for example in chemistry_host plugin_kernel plugin_port; do
+    quietly cmake -S "$work/tar/share/doc/lockstep/examples/$example" -B "$work/$example" \
+        "-DCMAKE_PREFIX_PATH=$work/tar"
+    quietly cmake --build "$work/$example"
+    (cd "$work/$example" && quietly ctest --output-on-failure --no-tests=error --exclude-regex 'inject|bench')
+    echo "ok: the installed example $example"
+done
 
 fetched=("-DURL=$url" "-DTAG=$commit")
 outside_project fetched 'C;Fortran' "${fetched[@]}"
