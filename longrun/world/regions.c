@@ -3,8 +3,8 @@
 #include "cases/climate.h"
 #include "core/portable_math.h"
 
-const char *const lks_source_names[LKS_SOURCE_COUNT] = {"industry", "farms",     "forests",
-                                                        "ocean",    "lightning", "stratosphere"};
+const char *const lks_emitter_names[LKS_EMITTER_COUNT] = {"industry", "farms",     "forests",
+                                                          "ocean",    "lightning", "stratosphere"};
 
 typedef struct {
     double latitude, longitude, half_height, half_width; /* [degrees] */
@@ -46,7 +46,7 @@ static double overlap(double distance, double size, double half_width)
 }
 
 /* For its area. Lightning strikes over forests. */
-static double strength_at(lks_grid size, lks_source source, size_t j, size_t i)
+static double strength_at(lks_grid size, lks_emitter source, size_t j, size_t i)
 {
     const double latitude = lks_grid_latitude(size, (double)j),
                  longitude = lks_grid_longitude(size, (double)i);
@@ -61,22 +61,22 @@ static double strength_at(lks_grid size, lks_source source, size_t j, size_t i)
     return source == LKS_OCEAN ? lks_max(1.0 - sum, 0.0) : sum;
 }
 
-size_t lks_source_cells(const lks_globe *globe, lks_source source)
+size_t lks_emitter_cells(const lks_globe *globe, lks_emitter source)
 {
     return source >= LKS_LIGHTNING ? globe->cells : globe->columns;
 }
 
 /* The share of a level's air that a source reaches. */
-static double reach(const lks_globe *globe, lks_source source, size_t level, double north)
+static double reach(const lks_globe *globe, lks_emitter source, size_t level, double north)
 {
     if (source == LKS_LIGHTNING)
         return lks_globe_share(globe, level, 4.0, 0.8 * lks_climate_tropopause(north));
     return source == LKS_STRATOSPHERE ? lks_globe_share(globe, level, 26.0, 42.0) : 1.0;
 }
 
-void lks_source_shares(const lks_globe *globe, lks_source source, double *shares)
+void lks_emitter_shares(const lks_globe *globe, lks_emitter source, double *shares)
 {
-    const size_t cells = lks_source_cells(globe, source);
+    const size_t cells = lks_emitter_cells(globe, source);
     double total = 0.0;
 
     for (size_t column = 0; column < globe->columns; column++) {

@@ -11,14 +11,14 @@ typedef enum {
     LKS_OCEAN,
     LKS_LIGHTNING,
     LKS_STRATOSPHERE, /* where N2O is oxidised */
-    LKS_SOURCE_COUNT
-} lks_source;
+    LKS_EMITTER_COUNT
+} lks_emitter;
 
-extern const char *const lks_source_names[LKS_SOURCE_COUNT];
+extern const char *const lks_emitter_names[LKS_EMITTER_COUNT];
 
 /* The cells that a source reaches, from the first on: the lowest level, or aloft all. */
-size_t lks_source_cells(const lks_globe *globe, lks_source source);
+size_t lks_emitter_cells(const lks_globe *globe, lks_emitter source);
 /* Sets the share of the source that falls in each of them, where `shares` held zeros. */
-void lks_source_shares(const lks_globe *globe, lks_source source, double *shares);
+void lks_emitter_shares(const lks_globe *globe, lks_emitter source, double *shares);
 
 #endif

@@ -90,9 +90,9 @@ static lks_status read_value(const map_key *key, const lks_yaml *node, double *v
 
 static lks_status read_sources(const lks_yaml *map, double *emissions, lks_error *err)
 {
-    LKS_TRY(lks_yaml_check_keys(map, lks_source_names, LKS_SOURCE_COUNT, err));
-    for (lks_source source = 0; source < LKS_SOURCE_COUNT; source++)
-        LKS_TRY(read_value(&EMISSIONS, lks_yaml_get(map, lks_source_names[source]),
+    LKS_TRY(lks_yaml_check_keys(map, lks_emitter_names, LKS_EMITTER_COUNT, err));
+    for (lks_emitter source = 0; source < LKS_EMITTER_COUNT; source++)
+        LKS_TRY(read_value(&EMISSIONS, lks_yaml_get(map, lks_emitter_names[source]),
                            &emissions[source], err));
     return LKS_OK;
 }
@@ -293,8 +293,8 @@ static json_t *field_json(const lks_world_settings *settings, size_t index)
         put(json, "deposition", budget->deposition) &&
         put(json, "scavenging", budget->scavenging) && put(json, "surface", budget->surface) &&
         put(json, "surface_velocity", budget->surface > 0.0 ? budget->surface_velocity : 0.0);
-    for (lks_source source = 0; source < LKS_SOURCE_COUNT; source++)
-        whole = whole && put(json, lks_source_names[source], budget->emissions[source]);
+    for (lks_emitter source = 0; source < LKS_EMITTER_COUNT; source++)
+        whole = whole && put(json, lks_emitter_names[source], budget->emissions[source]);
     if (whole)
         return json;
     json_decref(json);

@@ -7,28 +7,28 @@
 #include <string.h>
 
 /* A source's gain at the summer pole. */
-static const double SUMMER_GAIN[LKS_SOURCE_COUNT] = {-0.2, 0.7, 1.0, 0.8, 1.0, 0.8};
+static const double SUMMER_GAIN[LKS_EMITTER_COUNT] = {-0.2, 0.7, 1.0, 0.8, 1.0, 0.8};
 
 lks_status lks_surface_init(lks_surface *out, const lks_globe *globe, double dt, lks_arena *arena,
                             lks_error *err)
 {
     out->dt = dt;
-    for (lks_source source = 0; source < LKS_SOURCE_COUNT; source++) {
-        LKS_TRY(LKS_NEW_ARRAYS(arena, lks_source_cells(globe, source), err, &out->shares[source],
+    for (lks_emitter source = 0; source < LKS_EMITTER_COUNT; source++) {
+        LKS_TRY(LKS_NEW_ARRAYS(arena, lks_emitter_cells(globe, source), err, &out->shares[source],
                                &out->added[source]));
-        lks_source_shares(globe, source, out->shares[source]);
+        lks_emitter_shares(globe, source, out->shares[source]);
     }
     return LKS_NEW_ARRAYS(arena, globe->cells, err, &out->washed);
 }
 
-static void set_source(lks_surface *surface, const lks_globe *globe, lks_source source,
+static void set_source(lks_surface *surface, const lks_globe *globe, lks_emitter source,
                        double season)
 {
     const double years = surface->dt / (LKS_DAYS_IN_YEAR * LKS_SECONDS_IN_DAY);
     const size_t width = globe->size.longitudes;
 
     surface->emitted[source] = 0.0;
-    for (size_t row = 0; row * width < lks_source_cells(globe, source); row++) {
+    for (size_t row = 0; row * width < lks_emitter_cells(globe, source); row++) {
         const double gain =
             1.0 + SUMMER_GAIN[source] * season * globe->north[row % globe->size.latitudes];
         for (size_t c = row * width; c < (row + 1) * width; c++) {
@@ -67,7 +67,7 @@ static void set_rain(lks_surface *surface, const lks_globe *globe, double season
 
 void lks_surface_set(lks_surface *surface, const lks_globe *globe, lks_moment now)
 {
-    for (lks_source source = 0; source < LKS_SOURCE_COUNT; source++)
+    for (lks_emitter source = 0; source < LKS_EMITTER_COUNT; source++)
         set_source(surface, globe, source, now.season);
     set_rain(surface, globe, now.season);
 }
@@ -126,10 +126,10 @@ void lks_surface_run(const lks_surface *surface, const lks_globe *globe,
                      double amounts[LKS_PROCESS_COUNT])
 {
     memset(amounts, 0, LKS_PROCESS_COUNT * sizeof *amounts);
-    for (lks_source source = 0; source < LKS_SOURCE_COUNT; source++) {
+    for (lks_emitter source = 0; source < LKS_EMITTER_COUNT; source++) {
         if (budget->emissions[source] > 0.0) {
-            emit(lks_source_cells(globe, source), budget->emissions[source], surface->added[source],
-                 fractions);
+            emit(lks_emitter_cells(globe, source), budget->emissions[source],
+                 surface->added[source], fractions);
             amounts[LKS_EMITTED] += budget->emissions[source] * surface->emitted[source];
         }
     }

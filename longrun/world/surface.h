@@ -7,20 +7,20 @@
 #include "longrun/world/world.h"
 
 typedef struct {
-    double emissions[LKS_SOURCE_COUNT]; /* [mol yr-1] */
-    double deposition;                  /* [cm s-1] */
-    double scavenging;                  /* the share that rain can reach */
-    double surface;                     /* the mole fraction to which the ground draws it */
-    double surface_velocity;            /* [cm s-1] of that exchange */
+    double emissions[LKS_EMITTER_COUNT]; /* [mol yr-1] */
+    double deposition;                   /* [cm s-1] */
+    double scavenging;                   /* the share that rain can reach */
+    double surface;                      /* the mole fraction to which the ground draws it */
+    double surface_velocity;             /* [cm s-1] of that exchange */
 } lks_species_budget;
 
 typedef struct {
-    double dt;                        /* [s] */
-    double *shares[LKS_SOURCE_COUNT]; /* in the annual mean, by cell */
-    double *added[LKS_SOURCE_COUNT];  /* to the fractions in this step, for 1 mol yr-1 */
-    double emitted[LKS_SOURCE_COUNT]; /* [mol] in this step, for 1 mol yr-1 */
-    double *washed;                   /* the share of a soluble gas lost in this step, by cell */
-    size_t wet_cells;                 /* whole levels, above which that is 0 */
+    double dt;                         /* [s] */
+    double *shares[LKS_EMITTER_COUNT]; /* in the annual mean, by cell */
+    double *added[LKS_EMITTER_COUNT];  /* to the fractions in this step, for 1 mol yr-1 */
+    double emitted[LKS_EMITTER_COUNT]; /* [mol] in this step, for 1 mol yr-1 */
+    double *washed;                    /* the share of a soluble gas lost in this step, by cell */
+    size_t wet_cells;                  /* whole levels, above which that is 0 */
 } lks_surface;
 
 lks_status lks_surface_init(lks_surface *out, const lks_globe *globe, double dt, lks_arena *arena,

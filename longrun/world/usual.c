@@ -17,7 +17,7 @@ enum { MOST_NAMES = 12 };
 /* [Gmol yr-1] from industry, farms, forests with their fires, the ocean and lightning. */
 static const struct {
     const char *names[4];
-    double rates[LKS_SOURCE_COUNT];
+    double rates[LKS_EMITTER_COUNT];
 } EMISSIONS[] = {
     {{"NO"}, {1500, 300, 400, 0, 400}},
     {{"NH3"}, {300, 2400, 300, 500}},
@@ -89,7 +89,7 @@ static bool find_emissions(const char *name, lks_species_budget *budget)
 {
     for (size_t i = 0; i < LKS_COUNT(EMISSIONS); i++) {
         if (is_among(name, EMISSIONS[i].names, LKS_COUNT(EMISSIONS[i].names))) {
-            for (lks_source source = 0; source < LKS_SOURCE_COUNT; source++)
+            for (lks_emitter source = 0; source < LKS_EMITTER_COUNT; source++)
                 budget->emissions[source] = 1.0e9 * EMISSIONS[i].rates[source];
             return true;
         }

@@ -112,7 +112,7 @@ void lks_world_describe(const lks_world *world, lks_check *parent)
     for (size_t i = 0; i < settings->variable_count; i++) {
         const lks_species_budget *budget = &settings->budgets[i];
         bool has_source = false;
-        for (lks_source source = 0; source < LKS_SOURCE_COUNT; source++)
+        for (lks_emitter source = 0; source < LKS_EMITTER_COUNT; source++)
             has_source |= budget->emissions[source] > 0.0;
         emitted += has_source;
         held += budget->surface > 0.0;
