@@ -38,6 +38,6 @@ variables:
   - {name: "flux_up_clear", shape: {"column": 128, "half_level": 138}, units: "1",
      atol: 1.7e-11, rtol: 8.9e-16, record_rms: 3.9e-13, record_abs_bias: 9.7e-14, record_median_rel: 5.3e-13}
   - {name: "surface_direct", shape: {"column": 128}, units: "1",
-     atol: 4.3e-14, rtol: 8.9e-16, record_rms: 8.2e-15, record_abs_bias: 8.4e-16, record_median_rel: 5.2e-14}
+     atol: 4.3e-14, rtol: 8.9e-16, record_rms: 8.3e-15, record_abs_bias: 8.2e-16, record_median_rel: 5.2e-14}
   - {name: "surface_diffuse", shape: {"column": 128}, units: "1",
-     atol: 1.7e-11, rtol: 8.9e-16, record_rms: 1.3e-12, record_abs_bias: 1.3e-13, record_median_rel: 5.1e-13}
+     atol: 1.6e-11, rtol: 8.9e-16, record_rms: 1.3e-12, record_abs_bias: 1.3e-13, record_median_rel: 5.2e-13}
