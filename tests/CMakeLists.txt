@@ -9,10 +9,11 @@ endif()
 add_library(lks_test_chemistry STATIC support/chemistry.c support/physics.c)
 target_link_libraries(lks_test_chemistry PUBLIC lks_test_support lks_cases)
 
-# lks_test(NAME [LABELS label...] USES target...) builds test_NAME.c as the test FOLDER.NAME.
+# lks_test(NAME [QUICK_CC] [LABELS label...] USES target...) builds test_NAME.c as the test FOLDER.NAME.
 # Labels: "memcheck" also runs under Valgrind in CI; "slow" is left out of the sanitizer run.
+# QUICK_CC compiles the cpu ports of that test with support/quick_cc.sh.
 function(lks_test name)
-  cmake_parse_arguments(ARG "" "" "LABELS;USES" ${ARGN})
+  cmake_parse_arguments(ARG "QUICK_CC" "" "LABELS;USES" ${ARGN})
   get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
   set(target test_${folder}_${name})
   add_executable(${target} test_${name}.c)
@@ -24,6 +25,10 @@ function(lks_test name)
     TIMEOUT 900
     SKIP_RETURN_CODE 77
     ENVIRONMENT "LOCKSTEP_CACHE=${PROJECT_BINARY_DIR}/cache")
+  if(ARG_QUICK_CC)
+    set_property(TEST ${folder}.${name} APPEND PROPERTY
+                 ENVIRONMENT LOCKSTEP_CC=${PROJECT_SOURCE_DIR}/tests/support/quick_cc.sh)
+  endif()
 endfunction()
 
 add_subdirectory(compare)

@@ -31,6 +31,7 @@ opencl | has_pocl                   | pocl-opencl-icd ocl-icd-libopencl1 | pocl-
 pages  | program chromium           | chromium            |
 pages  | program cmark-gfm          | cmark-gfm           |
 ci     | program git                | git                 |
+ci     | program ccache             | ccache              |
 ci     | program clang              | clang               |
 ci     | compiles_with clang omp.h  | libomp-dev          |
 ci     | program clang-format       | clang-format        |

@@ -1,2 +1,2 @@
-lks_test(bugs LABELS slow USES lks_test_chemistry)
-lks_test(physics_bugs LABELS slow USES lks_test_chemistry lks_case_tolerances)
+lks_test(bugs QUICK_CC LABELS slow USES lks_test_chemistry)
+lks_test(physics_bugs QUICK_CC LABELS slow USES lks_test_chemistry lks_case_tolerances)
