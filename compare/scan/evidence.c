@@ -45,7 +45,8 @@ static inline const lks_jump *jump_between(const lks_slab *slab, lks_site inner,
 double lks_jump_at(const lks_slab *slab, lks_site inner, size_t way)
 {
     lks_site outer = inner;
-    if (!lks_step(slab, &outer, way) || is_level(slab, inner, outer, way, LKS_LEAST_LOG_FACTOR))
+    if (!lks_step_round(slab, &outer, way) ||
+        is_level(slab, inner, outer, way, LKS_LEAST_LOG_FACTOR))
         return (double)NAN;
     const lks_jump *jump = jump_between(slab, inner, outer, way);
     const lks_estimate own = lks_surest(jump);

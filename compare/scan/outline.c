@@ -3,8 +3,8 @@
 #include "core/sizes.h"
 
 enum {
-
     LEAST_FOOTPRINT = 4,
+    LONG_SIDE = 12,        /* faces */
     FEWEST_FOR_HABIT = 400 /* cells; a smaller plane shows too little of what is natural */
 };
 
@@ -183,6 +183,27 @@ bool lks_has_footprint(const lks_outline *outline)
     return outline->depth == 1 || outline->cells >= LEAST_FOOTPRINT * outline->depth;
 }
 
+/* The terminator or the edge of the plane may hide the other two sides of a run. */
+static bool has_exact_corner(const lks_outline *outline)
+{
+    const size_t *exact = outline->exact;
+    return lks_larger(exact[0], exact[1]) >= LONG_SIDE &&
+           lks_larger(exact[2], exact[3]) >= outline->depth;
+}
+
+/* The sides beside this one are exact, or they and the one opposite are telling. */
+static bool is_outweighed(const lks_outline *outline, size_t side)
+{
+    bool exact = true, told = true;
+    for (size_t way = 0; way < LKS_WAYS; way++) {
+        const size_t faces = lks_faces_in(outline->votes[way]);
+        const bool shown = faces >= LKS_LEAST_SIDE * outline->depth;
+        exact &= way / 2 == side / 2 || (shown && outline->exact[way] == faces);
+        told &= way == side || (shown && 2 * outline->told[way] >= faces);
+    }
+    return exact || told || (side >= 2 && outline->rows == 1 && has_exact_corner(outline));
+}
+
 /* A kink may cancel the factor at a face or two, but not along most of a side. */
 static bool is_contradicted(const lks_outline *outline)
 {
@@ -190,7 +211,8 @@ static bool is_contradicted(const lks_outline *outline)
     bool contradicted = 4 * against > outline->all[LKS_FOR];
     for (size_t way = 0; way < LKS_WAYS; way++) {
         const size_t *votes = outline->votes[way];
-        contradicted |= votes[LKS_AGAINST] > votes[LKS_FOR] + votes[LKS_UNSURE] / 2;
+        contradicted |= votes[LKS_AGAINST] > votes[LKS_FOR] + votes[LKS_UNSURE] / 2 &&
+                        !is_outweighed(outline, way);
     }
     return contradicted;
 }
@@ -204,7 +226,7 @@ static bool is_one_edge(const lks_outline *outline)
     return shown < lks_smaller(lks_voiced_sides_of(outline), 2);
 }
 
-bool lks_is_plain(const lks_outline *outline)
+bool lks_is_plain(const lks_slab *slab, const lks_outline *outline)
 {
     bool told[LKS_WAYS];
     size_t sides = 0, blind = 0, voiced = 0, lengths[2] = {0, 0};
@@ -220,9 +242,11 @@ bool lks_is_plain(const lks_outline *outline)
     }
     const bool ends = (told[0] && told[1] && lengths[0] <= lengths[1]) ||
                       (told[2] && told[3] && lengths[1] <= lengths[0]);
-    const bool turns = outline->told[0] + outline->told[1] >= LKS_LEAST_RUN &&
-                       outline->told[2] + outline->told[3] >= LKS_LEAST_RUN;
-    return ends || turns ||
+    /* In a mesh each cell has sides of its own, and many are unsure. */
+    const size_t far = slab->mesh ? LKS_LEAST_RUN / 2 : LKS_LEAST_RUN;
+    const bool turns =
+        outline->told[0] + outline->told[1] >= far && outline->told[2] + outline->told[3] >= far;
+    return ends || turns || has_exact_corner(outline) ||
            ((2 * outline->telling > outline->all[LKS_FOR] || outline->telling >= 5) &&
             (sides >= 3 || (sides > 0 && blind == 0) ||
              (sides == 2 && 3 * outline->telling >= 2 * voiced)));
@@ -237,7 +261,7 @@ static bool shows_a_factor(const lks_slab *slab, const lks_suspect *suspect,
     const bool full = lks_has_full_size(suspect, outline);
     if (fabs(suspect->idea.jump) < (full ? LKS_LEAST_LOG_FACTOR : M_LN2) || is_one_edge(outline))
         return false;
-    const bool plain = lks_is_plain(outline);
+    const bool plain = lks_is_plain(slab, outline);
     /* The terminator may hide the flanks of a run that lies along it. Among many leaps, though, two
      * agree by chance. */
     const lks_census *census = lks_take_census(slab, suspect->seed);
@@ -251,6 +275,12 @@ static bool shows_a_factor(const lks_slab *slab, const lks_suspect *suspect,
                       3.0 * suspect->score > (double)faces));
 }
 
+bool lks_has_both_ends(const lks_outline *outline)
+{
+    return outline->rows == 1 && outline->cells >= LKS_LEAST_RUN &&
+           outline->votes[2][LKS_FOR] > 0 && outline->votes[3][LKS_FOR] > 0;
+}
+
 /* One short stretch of a natural edge may be straight and abrupt, and where a field hardly changes,
  * rounding freezes some of it. */
 static bool shows_a_hole(const lks_outline *outline)
@@ -261,10 +291,12 @@ static bool shows_a_hole(const lks_outline *outline)
         one_side |= outline->votes[way][LKS_FOR] == support;
     if (one_side && outline->rows > 1 && outline->columns == 1)
         return false;
-    /* A run may lie along a line where the field is near zero, and show only its ends. */
-    const bool ends = all[LKS_MUTE] == 0 && outline->rows == 1 && outline->cells >= LKS_LEAST_RUN &&
-                      outline->votes[2][LKS_FOR] > 0 && outline->votes[3][LKS_FOR] > 0;
-    return (ends || support >= (one_side && all[LKS_MUTE] > 0 ? 12U : 4U)) &&
+    /* A run may lie along a line where the field is near zero, or between night and the edge of the
+     * plane, and show only its ends. */
+    const bool ends =
+        (all[LKS_MUTE] == 0 || all[LKS_NO_FACE] >= outline->cells) && lks_has_both_ends(outline);
+    const bool pattern = outline->telling >= 2 && outline->cells >= LKS_LEAST_RUN;
+    return (ends || pattern || support >= (one_side && all[LKS_MUTE] > 0 ? 12U : 4U)) &&
            support >= all[LKS_UNSURE];
 }
 

@@ -29,9 +29,12 @@ size_t lks_voiced_sides_of(const lks_outline *outline);
 bool lks_is_band(const lks_outline *outline);
 /* Most faces agree, and night hides no side. */
 bool lks_is_closed(const lks_outline *outline);
-/* One factor is telling on three sides, on both ends, far along both axes, or at most faces.
+/* One factor is telling on three sides, on both ends, far along both axes, round a corner or
+ * at most faces.
  * Nature's steps between two latitudes, and its twilight, have only long sides. */
-bool lks_is_plain(const lks_outline *outline);
+bool lks_is_plain(const lks_slab *slab, const lks_outline *outline);
+/* It is a run of full size, and each of its ends is for it. */
+bool lks_has_both_ends(const lks_outline *outline);
 bool lks_has_full_size(const lks_suspect *suspect, const lks_outline *outline);
 /* A run through the levels of a column or two repeats one piece of evidence many times. */
 bool lks_has_footprint(const lks_outline *outline);

@@ -151,11 +151,14 @@ static void seek_rectangle(search *in, lks_flaw flaw, lks_site site, size_t way)
     }
 }
 
-/* One face will do if it lies across a row, and shows a factor plainly. */
+/* One face will do if it lies across a row, and shows a factor plainly or cuts a field off. */
 static bool is_an_end(const lks_slab *slab, lks_flaw flaw, stretch seed, size_t way)
 {
-    if (flaw != LKS_SCALED || way < 2 || lks_is_rough(lks_take_census(slab, seed.cell)))
+    if (way < 2 || lks_is_rough(lks_take_census(slab, seed.cell)))
         return false;
+    if (flaw != LKS_SCALED)
+        return lks_vote_on(slab, (lks_idea){flaw, 0.0}, lks_site_of(slab, seed.cell), way)
+                   .opinion == LKS_FOR;
     const lks_idea idea = {flaw, factor_of(slab, seed, 1)};
     return idea.jump != 0.0 && fabs(idea.jump) < LKS_STEEPEST_LOG_FACTOR &&
            lks_vote_on(slab, idea, lks_site_of(slab, seed.cell), way).telling;
@@ -177,6 +180,25 @@ static void seek_run_on_grid(search *in, lks_flaw flaw, size_t cell, size_t way)
                         : 0;
          i-- > 0;)
         seek_run(in, ideas[i], forward ? cell : cell + seed.length - 1, forward);
+}
+
+/* The date line has no seeds, but it may be the one end of a run that shows. */
+static void seek_runs_at_seam(search *in, size_t origin)
+{
+    const lks_slab *slab = in->slab;
+    const lks_census *census = lks_take_census(slab, origin);
+    if (!census->wraps[1] || lks_is_rough(census))
+        return;
+    for (size_t row = 0; row < slab->axes[0].length; row++)
+        for (size_t way = 2; way < LKS_WAYS; way++) {
+            const lks_site site =
+                lks_site_at(slab, origin, row, way % 2 * (slab->axes[1].length - 1));
+            const lks_idea idea = {LKS_SCALED, lks_jump_at(slab, site, way)};
+            if (fabs(idea.jump) >= LKS_LEAST_LOG_FACTOR &&
+                fabs(idea.jump) < LKS_STEEPEST_LOG_FACTOR &&
+                lks_vote_on(slab, idea, site, way).exact)
+                seek_run(in, idea, site.cell, way == 2);
+        }
 }
 
 /* Each cell of a scattered run would find that run again. */
@@ -265,6 +287,8 @@ static void seek(search *in, lks_flaw flaw)
         lks_site_at(slab, 0, slab->axes[0].length - 1, slab->axes[1].length - 1).cell;
     for (size_t plane = 0; plane < slab->plane_count; plane++) {
         const size_t origin = lks_plane_origin(slab, plane);
+        if (lks_is_scanned(slab, origin) && flaw == LKS_SCALED)
+            seek_runs_at_seam(in, origin);
         if (lks_is_scanned(slab, origin) && sow(slab, flaw, origin)) {
             low = lks_smaller(low, origin);
             high = origin + span;

@@ -107,6 +107,15 @@ static bool is_natural(const lks_slab *slab, const lks_suspect *suspect, const l
     }
 }
 
+static bool has_three_sheer_sides(const lks_outline *outline)
+{
+    size_t sheer = 0;
+    for (size_t way = 0; way < LKS_WAYS; way++)
+        sheer += outline->votes[way][LKS_FOR] >= LKS_LEAST_SIDE &&
+                 outline->votes[way][LKS_FOR] == lks_faces_in(outline->votes[way]);
+    return sheer >= 3;
+}
+
 /* A cap, a mask, or in a table a band: a flaw only where the field had no such edge before. */
 static bool must_be_new(const lks_slab *slab, const lks_suspect *suspect,
                         const lks_outline *outline, lks_kin kin)
@@ -116,7 +125,8 @@ static bool must_be_new(const lks_slab *slab, const lks_suspect *suspect,
         (slab->geometry == LKS_LINE && outline->all[LKS_FOR] < 2))
         return true;
     if (slab->geometry == LKS_TABLE && !is_pattern(kin) &&
-        (lks_is_band(outline) || (!lks_is_closed(outline) && !kin.telling)))
+        (lks_is_band(outline) ||
+         (!lks_is_closed(outline) && !kin.telling && !has_three_sheer_sides(outline))))
         return true;
     return suspect->idea.flaw == LKS_ZEROED && is_mask_like(slab, suspect, outline);
 }
@@ -131,7 +141,8 @@ static bool is_sharper_than_nature(const lks_outline *outline)
     }
     const size_t *all = outline->all;
     return shown >= 3 || (all[LKS_FOR] >= all[LKS_GRADUAL] &&
-                          (shown == 2 || (touched >= 2 && 4 * all[LKS_MUTE] <= all[LKS_FOR])));
+                          (shown == 2 || (touched >= 2 && 4 * all[LKS_MUTE] <= all[LKS_FOR]) ||
+                           lks_has_both_ends(outline)));
 }
 
 static bool stands_among_edges(const lks_slab *slab, const lks_suspect *suspect,
@@ -172,7 +183,7 @@ static bool is_sharp_and_passing(const lks_slab *slab, const lks_suspect *suspec
     return suspect->idea.flaw == LKS_SCALED && slab->geometry == LKS_MAP &&
            slab->records.length > 1 && lks_sides_of(outline) >= 3 &&
            lks_has_full_size(suspect, outline) && lks_has_footprint(outline) &&
-           lks_is_plain(outline) && outline->all[LKS_AGAINST] == 0 &&
+           lks_is_plain(slab, outline) && outline->all[LKS_AGAINST] == 0 &&
            4 * outline->all[LKS_FOR] >= 3 * faces && 2 * outline->telling >= faces &&
            !is_geography(slab, suspect, outline, findings);
 }
@@ -206,7 +217,7 @@ static bool is_telling(const lks_slab *slab, const lks_suspect *suspect, const l
                 outline->telling >= LKS_LEAST_SIDE) &&
                has_several_values(slab, suspect, outline);
     return slab->geometry != LKS_LINE && fabs(suspect->idea.jump) < LKS_STEEPEST_LOG_FACTOR &&
-           lks_is_plain(outline);
+           lks_is_plain(slab, outline);
 }
 
 static lks_habit habit_around(const lks_slab *slab, const lks_suspect *suspect, lks_kin kin)
@@ -246,6 +257,9 @@ static bool stands(const lks_slab *slab, const lks_suspect *suspect, const lks_f
         return false;
     if (habit <= LKS_EDGED)
         return stands_among_edges(slab, suspect, &outline, kin);
+    /* An island has rounded corners, and stays. */
+    if (outline.all[LKS_AGAINST] > 0 && is_geography(slab, suspect, &outline, findings))
+        return false;
     return stands_in_ragged(slab, suspect, &outline) ||
            is_sharp_and_passing(slab, suspect, &outline, findings);
 }
