@@ -193,6 +193,10 @@ static lks_vote vote_on_hole(const lks_slab *slab, lks_flaw flaw, lks_site inner
     const unsigned hole = lks_hole_mark(flaw), own = slab->marks[inner.cell];
     if (!(own & hole))
         return plain_vote(own & LKS_VOID ? LKS_MUTE : LKS_AGAINST);
+    /* Night hides the side of a frozen pattern, but is no reason to leave the pattern out. */
+    if (flaw == LKS_STALE && (slab->marks[outer.cell] & hole) &&
+        (slab->marks[outer.cell] & LKS_ZERO) && was_a_pattern(slab, inner))
+        return (lks_vote){.opinion = LKS_MUTE, .weight = plain_vote(LKS_GRADUAL).weight};
     if (slab->marks[outer.cell] & (hole | LKS_VOID))
         return plain_vote(LKS_MUTE);
     if (flaw == LKS_UNWRITTEN)

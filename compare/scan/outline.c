@@ -246,7 +246,10 @@ bool lks_is_plain(const lks_slab *slab, const lks_outline *outline)
     const size_t far = slab->mesh ? LKS_LEAST_RUN / 2 : LKS_LEAST_RUN;
     const bool turns =
         outline->told[0] + outline->told[1] >= far && outline->told[2] + outline->told[3] >= far;
-    return ends || turns || has_exact_corner(outline) ||
+    const size_t side = LKS_LEAST_SIDE * outline->depth;
+    const bool corner = lks_larger(outline->told[0], outline->told[1]) >= side &&
+                        lks_larger(outline->told[2], outline->told[3]) >= side;
+    return ends || turns || (corner && !slab->mesh) || has_exact_corner(outline) ||
            ((2 * outline->telling > outline->all[LKS_FOR] || outline->telling >= 5) &&
             (sides >= 3 || (sides > 0 && blind == 0) ||
              (sides == 2 && 3 * outline->telling >= 2 * voiced)));
@@ -362,7 +365,7 @@ bool lks_is_plausible(const lks_slab *slab, lks_suspect *suspect)
         !is_contradicted(&outline)) {
         lks_suspect refined = *suspect;
         refined.idea.jump = outline.jump;
-        const lks_outline other = fabs(outline.jump - suspect->idea.jump) > 0.02
+        const lks_outline other = fabs(outline.jump - suspect->idea.jump) > 0.005
                                       ? lks_outline_of(slab, &refined)
                                       : outline;
         if (exact_faces_of(&other) >= exact_faces_of(&outline)) {

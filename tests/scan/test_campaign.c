@@ -115,6 +115,24 @@ TEST(planted_faults_are_found_and_located)
     assert_true(100 * all.partial.found >= 80 * all.partial.trials);
 }
 
+/* Night, the terminator, a change of sign or the edge hides two sides or more of each. */
+TEST(faults_that_show_few_sides_are_located)
+{
+    static const uint64_t seeds[] = {100363, 100748, 100834, 100835, 101984, 103236, 103736,
+                                     104119, 104401, 106331, 106960, 108383, 111066};
+    for (size_t i = 0; i < LKS_COUNT(seeds); i++) {
+        const trial done = planted_trial(seeds[i]);
+        if (done.changed == 0 || !is_exact(&done))
+            FAIL("the fault of seed %llu was not located", (unsigned long long)seeds[i]);
+    }
+}
+
+TEST(an_island_that_is_nearly_square_raises_nothing)
+{
+    assert_int_equal(clean_trial(109915).excess, 0);
+    assert_int_equal(clean_trial(110499).excess, 0);
+}
+
 TEST(clean_fields_raise_nothing)
 {
     bool tried[FAMILIES] = {false};
@@ -140,6 +158,8 @@ int main(int argc, char **argv)
     }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(planted_faults_are_found_and_located),
+        cmocka_unit_test(faults_that_show_few_sides_are_located),
+        cmocka_unit_test(an_island_that_is_nearly_square_raises_nothing),
         cmocka_unit_test(clean_fields_raise_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
