@@ -171,7 +171,7 @@ bool lks_is_bite(const lks_slab *slab, const lks_suspect *suspect, const lks_out
             return true;
         if (suspect->is_run
                 ? facing >= 6 && 5 * facing * outline->depth > 2 * lks_faces_in(outline->votes[way])
-                : facing >= 5 && narrow && lks_sides_of(outline) < LKS_WAYS)
+                : facing >= LKS_LEAST_SIDE && narrow && lks_sides_of(outline) < LKS_WAYS)
             return true;
     }
     return !suspect->is_run && lks_has_full_size(suspect, outline) &&
@@ -226,6 +226,14 @@ static bool is_one_edge(const lks_outline *outline)
     return shown < lks_smaller(lks_voiced_sides_of(outline), 2);
 }
 
+/* In a mesh each cell of a run may have sides of its own, and many of them are unsure. */
+static bool shows_cell_by_cell(const lks_outline *outline)
+{
+    const size_t support = outline->all[LKS_FOR];
+    return outline->all[LKS_AGAINST] == 0 && support >= LKS_LEAST_RUN &&
+           4 * support >= 3 * outline->cells && 4 * outline->telling >= support;
+}
+
 bool lks_is_plain(const lks_slab *slab, const lks_outline *outline)
 {
     bool told[LKS_WAYS];
@@ -242,14 +250,14 @@ bool lks_is_plain(const lks_slab *slab, const lks_outline *outline)
     }
     const bool ends = (told[0] && told[1] && lengths[0] <= lengths[1]) ||
                       (told[2] && told[3] && lengths[1] <= lengths[0]);
-    /* In a mesh each cell has sides of its own, and many are unsure. */
     const size_t far = slab->mesh ? LKS_LEAST_RUN / 2 : LKS_LEAST_RUN;
     const bool turns =
         outline->told[0] + outline->told[1] >= far && outline->told[2] + outline->told[3] >= far;
     const size_t side = LKS_LEAST_SIDE * outline->depth;
     const bool corner = lks_larger(outline->told[0], outline->told[1]) >= side &&
                         lks_larger(outline->told[2], outline->told[3]) >= side;
-    return ends || turns || (corner && !slab->mesh) || has_exact_corner(outline) ||
+    return ends || turns || (slab->mesh ? shows_cell_by_cell(outline) : corner) ||
+           has_exact_corner(outline) ||
            ((2 * outline->telling > outline->all[LKS_FOR] || outline->telling >= 5) &&
             (sides >= 3 || (sides > 0 && blind == 0) ||
              (sides == 2 && 3 * outline->telling >= 2 * voiced)));
@@ -298,7 +306,10 @@ static bool shows_a_hole(const lks_outline *outline)
      * plane, and show only its ends. */
     const bool ends =
         (all[LKS_MUTE] == 0 || all[LKS_NO_FACE] >= outline->cells) && lks_has_both_ends(outline);
-    const bool pattern = outline->telling >= 2 && outline->cells >= LKS_LEAST_RUN;
+    /* A frozen pattern says much by itself, but rounding may freeze one beside a limit. */
+    const bool pattern = outline->rows == 1 && outline->cells >= LKS_LEAST_RUN &&
+                         outline->told[2] + outline->told[3] > 0 &&
+                         outline->telling >= (all[LKS_MUTE] > 0 ? 2U : 1U);
     return (ends || pattern || support >= (one_side && all[LKS_MUTE] > 0 ? 12U : 4U)) &&
            support >= all[LKS_UNSURE];
 }

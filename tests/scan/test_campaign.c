@@ -118,8 +118,9 @@ TEST(planted_faults_are_found_and_located)
 /* Night, the terminator, a change of sign or the edge hides two sides or more of each. */
 TEST(faults_that_show_few_sides_are_located)
 {
-    static const uint64_t seeds[] = {100363, 100748, 100834, 100835, 101984, 103236, 103736,
-                                     104119, 104401, 106331, 106960, 108383, 111066};
+    static const uint64_t seeds[] = {100363, 100748,  100834,  100835, 101984, 103236,
+                                     103736, 104119,  104401,  106331, 106960, 108383,
+                                     111066, 8005706, 8006270, 8006743};
     for (size_t i = 0; i < LKS_COUNT(seeds); i++) {
         const trial done = planted_trial(seeds[i]);
         if (done.changed == 0 || !is_exact(&done))
@@ -127,10 +128,11 @@ TEST(faults_that_show_few_sides_are_located)
     }
 }
 
-TEST(an_island_that_is_nearly_square_raises_nothing)
+TEST(nearly_square_islands_and_a_saturated_front_raise_nothing)
 {
     assert_int_equal(clean_trial(109915).excess, 0);
     assert_int_equal(clean_trial(110499).excess, 0);
+    assert_int_equal(clean_trial(9007254).excess, 0);
 }
 
 TEST(clean_fields_raise_nothing)
@@ -159,7 +161,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(planted_faults_are_found_and_located),
         cmocka_unit_test(faults_that_show_few_sides_are_located),
-        cmocka_unit_test(an_island_that_is_nearly_square_raises_nothing),
+        cmocka_unit_test(nearly_square_islands_and_a_saturated_front_raise_nothing),
         cmocka_unit_test(clean_fields_raise_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
