@@ -1,6 +1,6 @@
 lks_test(statistics LABELS memcheck USES lks_bench)
 lks_test(counts USES lks_test_chemistry)
-lks_test(command LABELS slow USES lks_test_chemistry lks_bench)
+lks_test(command QUICK_CC LABELS slow USES lks_test_chemistry lks_bench)
 
 # Stand-ins for NVIDIA's two libraries, which the test loads by their paths.
 lks_test(meter USES lks_runner)

@@ -48,7 +48,8 @@ echo "ok: Depends:$depends"
 for prefix in "$work/installed" "$work/tar" "$work/deb/usr"; do
     echo "--- ${prefix#"$work"/}"
     check_files "$prefix"
-    check_accept "$prefix"
+    # Both packages hold the same program, so one kernel will do for the second.
+    if [[ $prefix == */deb/* ]]; then check_accept "$prefix" chapman; else check_accept "$prefix"; fi
     check_ranks "$prefix"
     check_pkg_config "$prefix"
 done

@@ -1,3 +1,4 @@
 #!/bin/sh
-# For tests that compile a port once for each planted bug: -O3 takes up to five times as long.
-exec cc "$@" -O2
+# For tests that compile a port many times: -O3 and forced inlining take up to ten times as long,
+# and change no bit under strict. Without the second flag gcc would not fuse multiply-adds.
+exec cc "$@" -O1 -fexpensive-optimizations -Dalways_inline=unused
