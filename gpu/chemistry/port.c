@@ -17,8 +17,6 @@ _Static_assert((int)CELL_BAD_RATE == (int)LKS_CELL_BAD_RATE &&
 
 enum { MOST_PART_CELLS = 1 << 26, RATE_BLOCKS_PER_UNIT = 16 };
 
-static const char source_path[] = "gpu/kernels/chemistry.c";
-
 struct lks_chemistry_port {
     const lks_problem *problem;
     lks_device *device;
@@ -49,7 +47,9 @@ static void describe_method(const lks_problem *problem, chemistry_setup *setup)
                                .stages = (uint32_t)method->stages,
                                .order = method->order,
                                .max_steps = (uint32_t)controls->max_steps,
-                               .clip_negative = controls->clip_negative};
+                               .clip_negative = controls->clip_negative,
+                               .species = (uint32_t)problem->plan.size,
+                               .reactions = (uint32_t)problem->mechanism->reaction_count};
     memcpy(setup->a, method->a, sizeof setup->a);
     memcpy(setup->c, method->c, sizeof setup->c);
     memcpy(setup->m, method->m, sizeof setup->m);
@@ -89,14 +89,25 @@ static lks_status upload_indices(lks_chemistry_port *port, const lks_streams *st
                              &port->buffers.operations, err);
 }
 
+static lks_status upload_programs(lks_chemistry_port *port, lks_arena *arena, lks_error *err)
+{
+    lks_programs programs;
+    LKS_TRY(lks_programs_build(port->problem, &port->shape, arena, &programs, &port->setup, err));
+    LKS_TRY(lks_device_buffer(port->device, programs.streams.starts,
+                              programs.streams.start_count * sizeof(uint32_t),
+                              &port->buffers.starts, err));
+    LKS_TRY(lks_device_buffer(port->device, programs.coefficients,
+                              programs.coefficient_count * sizeof(double),
+                              &port->buffers.coefficients, err));
+    return (port->shape.on_host ? upload_indices : upload_operations)(port, &programs.streams, err);
+}
+
 static lks_status upload_tables(lks_chemistry_port *port, lks_arena *arena, lks_error *err)
 {
     const lks_problem *problem = port->problem;
     lks_device *device = port->device;
-    lks_programs programs;
     lks_tape tape;
     describe_method(problem, &port->setup);
-    LKS_TRY(lks_programs_build(problem, &port->shape, arena, &programs, &port->setup, err));
     LKS_TRY(lks_tape_build(problem, arena, &tape, err));
     port->setup.tape_length = (uint32_t)tape.length;
     port->setup.tape_registers = (uint32_t)tape.registers;
@@ -112,10 +123,6 @@ static lks_status upload_tables(lks_chemistry_port *port, lks_arena *arena, lks_
         size_t bytes;
         void **buffer;
     } tables[] = {
-        {programs.streams.starts, programs.streams.start_count * sizeof(uint32_t),
-         &port->buffers.starts},
-        {programs.coefficients, programs.coefficient_count * sizeof(double),
-         &port->buffers.coefficients},
         {tolerances, 2 * problem->plan.size * sizeof(double), &port->buffers.tolerances},
         {tape.instructions, tape.length * sizeof(rate_instruction), &port->buffers.tape},
         {tape.constants, tape.constant_count * sizeof(double), &port->buffers.constants},
@@ -124,7 +131,7 @@ static lks_status upload_tables(lks_chemistry_port *port, lks_arena *arena, lks_
     };
     for (size_t i = 0; i < LKS_COUNT(tables); i++)
         LKS_TRY(lks_device_buffer(device, tables[i].data, tables[i].bytes, tables[i].buffer, err));
-    return (port->shape.on_host ? upload_indices : upload_operations)(port, &programs.streams, err);
+    return port->shape.unrolled ? LKS_OK : upload_programs(port, arena, err);
 }
 
 static lks_status choose_shape(const lks_problem *problem, const lks_recipe *recipe,
@@ -132,9 +139,7 @@ static lks_status choose_shape(const lks_problem *problem, const lks_recipe *rec
                                lks_text *defines, lks_error *err)
 {
     LKS_TRY(lks_block_shape_choose(problem, recipe, limits, shape, err));
-    if (recipe->backend != LKS_BACKEND_CPU)
-        lks_block_shape_defines(problem, shape, defines);
-    return LKS_OK;
+    return shape->on_host ? LKS_OK : lks_block_shape_defines(problem, shape, defines, err);
 }
 
 lks_status lks_chemistry_port_export(const lks_problem *problem, const lks_recipe *recipe,
@@ -146,7 +151,8 @@ lks_status lks_chemistry_port_export(const lks_problem *problem, const lks_recip
     char seal[LKS_INFO_SIZE];
     lks_status status = choose_shape(problem, recipe, limits, &shape, &defines, err);
     if (status == LKS_OK)
-        status = lks_source_assemble(source_path, lks_text_string(&defines), recipe, source, err);
+        status = lks_source_assemble(lks_block_shape_source(&shape), lks_text_string(&defines),
+                                     recipe, source, err);
     lks_text_free(&defines);
     LKS_TRY(status);
     lks_source_seal(source, seal);
@@ -167,7 +173,8 @@ lks_status lks_chemistry_port_open(const lks_problem *problem, lks_device *devic
     lks_status status =
         choose_shape(problem, &device->recipe, &device->limits, &port->shape, &defines, err);
     if (status == LKS_OK)
-        status = lks_device_build(device, source_path, lks_text_string(&defines), err);
+        status = lks_device_build(device, lks_block_shape_source(&port->shape),
+                                  lks_text_string(&defines), err);
     if (status == LKS_OK)
         status = upload_tables(port, &arena, err);
     lks_text_free(&defines);
@@ -348,15 +355,16 @@ static lks_status launch_part(lks_chemistry_port *port, lks_error *err)
                                           port->buffers.constants, port->buffers.source,
                                           port->buffers.registers, port->buffers.rates,
                                           port->buffers.advanced, port->buffers.counts}};
+    /* The unrolled solver lacks the last three, which end the list if they are NULL. */
     const lks_launch solve = {
         .kernel = "chemistry_solve",
         .blocks = solver_blocks(port, cells),
         .threads = port->shape.lanes * port->shape.workers,
         .shared_bytes = port->shape.shared_bytes,
-        .buffers = {port->buffers.setup, port->buffers.operations, port->buffers.starts,
-                    port->buffers.coefficients, port->buffers.tolerances, port->buffers.source,
+        .buffers = {port->buffers.setup, port->buffers.tolerances, port->buffers.source,
                     port->buffers.rates, port->buffers.scratch, port->buffers.advanced,
-                    port->buffers.counts, port->buffers.queue}};
+                    port->buffers.counts, port->buffers.queue, port->buffers.operations,
+                    port->buffers.starts, port->buffers.coefficients}};
     const double start = lks_seconds();
     LKS_TRY(device->calls->launch(device, &rates, err));
     LKS_TRY(device->calls->launch(device, &solve, err));
@@ -403,10 +411,11 @@ lks_status lks_chemistry_port_run(lks_chemistry_port *port, const lks_cells *cel
         LKS_TRY(launch_part(port, err));
         LKS_TRY(download_part(port, cells, first, err));
     }
-    snprintf(
-        report->launch, sizeof report->launch,
-        "parts: %zu, blocks: %zu, cells per block: %zu, threads per cell: %zu, matrix in %s memory",
-        lks_divide_up(cells->count, part), solver_blocks(port, part), port->shape.lanes,
-        port->shape.workers, port->shape.shared_bytes ? "shared" : "main");
+    snprintf(report->launch, sizeof report->launch,
+             "parts: %zu, blocks: %zu, cells per block: %zu, threads per cell: %zu, matrix in %s "
+             "memory%s",
+             lks_divide_up(cells->count, part), solver_blocks(port, part), port->shape.lanes,
+             port->shape.workers, port->shape.shared_bytes ? "shared" : "main",
+             port->shape.unrolled ? ", unrolled" : "");
     return LKS_OK;
 }

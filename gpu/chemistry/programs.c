@@ -326,8 +326,6 @@ lks_status lks_programs_build(const lks_problem *problem, const lks_block_shape 
                               lks_arena *arena, lks_programs *out, chemistry_setup *setup,
                               lks_error *err)
 {
-    setup->species = (uint32_t)problem->plan.size;
-    setup->reactions = (uint32_t)problem->mechanism->reaction_count;
     setup->slots = (uint32_t)lks_programs_slots(problem);
     *out = (lks_programs){.streams = {.workers = shape->workers,
                                       .group = shape->group,

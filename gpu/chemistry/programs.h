@@ -18,7 +18,7 @@ size_t lks_programs_slots(const lks_problem *problem);
 /* The slot of an entry of the LU factors. Their diagonal comes first. */
 size_t lks_programs_entry_slot(const lks_problem *problem, size_t row, size_t entry);
 
-/* Fills *out, and the phases and sizes in *setup. Everything lives in the arena. */
+/* Fills *out, and the phases and slots in *setup. Everything lives in the arena. */
 lks_status lks_programs_build(const lks_problem *problem, const lks_block_shape *shape,
                               lks_arena *arena, lks_programs *out, chemistry_setup *setup,
                               lks_error *err);

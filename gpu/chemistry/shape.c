@@ -2,6 +2,7 @@
 
 #include "core/sizes.h"
 #include "gpu/chemistry/programs.h"
+#include "gpu/chemistry/unroll.h"
 
 enum {
     BLOCK_OVERHEAD = 3072, /* bytes on the chip: the lanes' states, and what the driver keeps */
@@ -13,16 +14,14 @@ enum {
     LEAST_LANES = 8,
     OFF_CHIP_LANES = 32,
     MOST_OWNED = 12,
-    MOST_TAIL = 24
+    MOST_TAIL = 24,
+    /* Unrolled code runs at half its speed once it outgrows the 128 KiB of the instruction cache,
+     * and a thread's 255 registers must hold a vector. */
+    MOST_UNROLLED_TERMS = 3200,
+    MOST_UNROLLED_SPECIES = 90,
+    MOST_UNROLLED_LANES = 128, /* two such blocks take all of a unit's registers */
+    DRIVER_OVERHEAD = 1024     /* bytes on the chip for each block */
 };
-
-static size_t power_of_two_below(size_t value)
-{
-    size_t power = 1;
-    while (2 * power <= value)
-        power *= 2;
-    return power;
-}
 
 static size_t rounded_up(size_t value, size_t step)
 {
@@ -60,6 +59,38 @@ static unsigned index_bits(const lks_problem *problem, size_t slot_stride)
     return slots <= UINT16_MAX && coefficients <= UINT16_MAX ? 16 : 32;
 }
 
+/* CUDA takes it for a small mechanism of which a warp's cells fit on the chip. Others have to ask
+ * for one thread to a cell. Planted bugs are edits of the general source. */
+static bool choose_unrolled(const lks_problem *problem, const lks_recipe *recipe,
+                            const lks_device_limits *limits, lks_block_shape *out)
+{
+    const lks_launch_shape *wish = &recipe->launch;
+    const size_t species = problem->plan.size;
+    const size_t cell_bytes = (species + problem->plan.lu_nonzeros) * sizeof(double);
+    const size_t fitting = limits->block_shared / cell_bytes;
+    const bool wanted = wish->cell_threads ? wish->cell_threads == 1
+                                           : recipe->backend == LKS_BACKEND_CUDA &&
+                                                 !wish->block_cells && fitting >= limits->warp;
+    if (!wanted || recipe->edit_count > 0 || species > MOST_UNROLLED_SPECIES ||
+        lks_unrolled_terms(problem) > MOST_UNROLLED_TERMS ||
+        fitting < lks_larger(1, wish->block_cells))
+        return false;
+    const size_t lanes =
+        wish->block_cells ? wish->block_cells : lks_smaller(fitting, MOST_UNROLLED_LANES);
+    const size_t blocks = limits->unit_shared >= 2 * (lanes * cell_bytes + DRIVER_OVERHEAD) ? 2 : 1;
+    const size_t kept =
+        problem->mechanism->reaction_count + (1 + problem->method->stages) * species;
+    *out = (lks_block_shape){.lanes = lanes,
+                             .workers = 1,
+                             .blocks_per_unit = blocks,
+                             .blocks = limits->units * blocks + wish->variant % 2,
+                             .shared_bytes = lanes * cell_bytes,
+                             .scratch_bytes =
+                                 rounded_up(lanes, KEPT_ALIGNMENT) * kept * sizeof(double),
+                             .unrolled = true};
+    return true;
+}
+
 lks_status lks_block_shape_choose(const lks_problem *problem, const lks_recipe *recipe,
                                   const lks_device_limits *limits, lks_block_shape *out,
                                   lks_error *err)
@@ -79,11 +110,14 @@ lks_status lks_block_shape_choose(const lks_problem *problem, const lks_recipe *
         return LKS_OK;
     }
 
+    if (wish->block_cells > 32 || wish->block_cells & (wish->block_cells - 1))
+        return lks_fail(err, LKS_EINPUT, "block_cells must be 1, 2, 4, 8, 16 or 32");
+    if (choose_unrolled(problem, recipe, limits, out))
+        return LKS_OK;
+
     size_t lanes = wish->block_cells ? wish->block_cells : choose_lanes(limits, cell_bytes);
     if (other && !*recipe->code) /* which was compiled for one shape */
         lanes = lanes > 1 ? lanes / 2 : 2;
-    if (lanes > 32 || lanes != power_of_two_below(lanes))
-        return lks_fail(err, LKS_EINPUT, "block_cells must be 1, 2, 4, 8, 16 or 32");
     /* A processor compiles OpenCL slowly, so there sizes are rounded up to share one build. */
     const size_t workspace = lanes * rounded_up(cell_bytes, limits->is_gpu ? 1 : 64 << 10);
     const size_t on_chip = lks_smaller(blocks_on_chip(limits, workspace), 8);
@@ -140,9 +174,19 @@ static void define_tail(const lks_problem *problem, size_t rows, lks_text *out)
     lks_text_puts(out, "\n");
 }
 
-void lks_block_shape_defines(const lks_problem *problem, const lks_block_shape *shape,
-                             lks_text *out)
+const char *lks_block_shape_source(const lks_block_shape *shape)
 {
+    return shape->unrolled ? "gpu/kernels/chemistry_unrolled.c" : "gpu/kernels/chemistry.c";
+}
+
+lks_status lks_block_shape_defines(const lks_problem *problem, const lks_block_shape *shape,
+                                   lks_text *out, lks_error *err)
+{
+    if (shape->unrolled) {
+        lks_text_printf(out, "#define LANES %zu\n#define BLOCKS_PER_UNIT %zu\n", shape->lanes,
+                        shape->blocks_per_unit);
+        return lks_unroll(problem, out, err);
+    }
     lks_text_printf(out,
                     "#define LANES %zu\n#define WORKERS %zu\n#define GROUP %zu\n"
                     "#define BLOCKS_PER_UNIT %zu\n#define OWNED %zu\n#define IN_REGISTERS %d\n"
@@ -154,4 +198,5 @@ void lks_block_shape_defines(const lks_problem *problem, const lks_block_shape *
                     shape->tail);
     if (shape->tail > 0)
         define_tail(problem, shape->tail, out);
+    return LKS_OK;
 }

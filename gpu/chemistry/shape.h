@@ -16,6 +16,7 @@ typedef struct {
     bool in_registers;    /* their vectors */
     size_t tail;          /* last rows of the matrix, which are worked on in registers */
     bool on_host;
+    bool unrolled; /* gpu/kernels/chemistry_unrolled.c runs it, with one worker */
     unsigned index_bits;
 } lks_block_shape;
 
@@ -23,8 +24,11 @@ lks_status lks_block_shape_choose(const lks_problem *problem, const lks_recipe *
                                   const lks_device_limits *limits, lks_block_shape *out,
                                   lks_error *err);
 
-/* Appends what gpu/kernels/chemistry_lanes.h expects of a recipe. */
-void lks_block_shape_defines(const lks_problem *problem, const lks_block_shape *shape,
-                             lks_text *out);
+/* The source that runs the shape. */
+const char *lks_block_shape_source(const lks_block_shape *shape);
+
+/* Appends what that source expects of a GPU's recipe. */
+lks_status lks_block_shape_defines(const lks_problem *problem, const lks_block_shape *shape,
+                                   lks_text *out, lks_error *err);
 
 #endif

@@ -239,10 +239,10 @@ FUNCTION bool any_cell_left(SHARED const lane_state *states)
 
 KERNEL_WITH(chemistry_solve, LANES *WORKERS, BLOCKS_PER_UNIT)
 (KERNEL_CONTEXT GLOBAL const chemistry_setup *RESTRICT setup,
- GLOBAL const batch *RESTRICT operations, GLOBAL const lks_u32 *RESTRICT starts,
- GLOBAL const double *RESTRICT coefficients, GLOBAL const double *RESTRICT tolerances,
- GLOBAL const double *RESTRICT source, GLOBAL const double *RESTRICT rates, GLOBAL lanes *scratch,
- GLOBAL double *advanced, GLOBAL lks_i32 *counts, GLOBAL lks_u32 *queue)
+ GLOBAL const double *RESTRICT tolerances, GLOBAL const double *RESTRICT source,
+ GLOBAL const double *RESTRICT rates, GLOBAL lanes *scratch, GLOBAL double *advanced,
+ GLOBAL lks_i32 *counts, GLOBAL lks_u32 *queue, GLOBAL const batch *RESTRICT operations,
+ GLOBAL const lks_u32 *RESTRICT starts, GLOBAL const double *RESTRICT coefficients)
 {
     SHARED_ARRAY lane_state states[LANES];
     /* No stage is read before it is written, but if they start undefined, ptxas 13.0 gives two of

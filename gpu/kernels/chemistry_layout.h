@@ -5,6 +5,7 @@
 #include "core/portable_math.h"
 
 enum { MAX_STAGES = 6, HOST_LANES = 8, RATE_TILE = 64 };
+enum { KEPT_ALIGNMENT = 16 }; /* lanes in a line of a GPU's cache */
 
 /* The values of lks_cell_status. */
 enum {

@@ -6,7 +6,8 @@
 #include "gpu/source.h"
 #include "runner/physics.h"
 
-static void compile(lks_recipe recipe, size_t shared_bytes, int capability)
+/* Returns whether the port was unrolled. */
+static bool compile(const char *name, lks_recipe recipe, size_t shared_bytes, int capability)
 {
     const lks_device_limits limits = {.is_gpu = true,
                                       .units = 100,
@@ -14,15 +15,16 @@ static void compile(lks_recipe recipe, size_t shared_bytes, int capability)
                                       .block_threads = 1024,
                                       .block_shared = shared_bytes,
                                       .unit_shared = shared_bytes};
-    const lks_chemistry *chemistry = CASE("chemistry", "grid=1x1x1")->model.data;
+    const lks_chemistry *chemistry = CASE(name, "grid=1x1x1")->model.data;
     lks_block_shape shape;
     lks_backend_report report = {0};
     lks_text defines = {0}, source = {0}, code = {0};
     recipe.backend = LKS_BACKEND_CUDA;
     assert_ok(lks_block_shape_choose(&chemistry->problem, &recipe, &limits, &shape, ERR));
     shape.index_bits = shape.shared_bytes ? 16 : 32;
-    lks_block_shape_defines(&chemistry->problem, &shape, &defines);
-    assert_ok(lks_source_assemble("gpu/kernels/chemistry.c", defines.data, &recipe, &source, ERR));
+    assert_ok(lks_block_shape_defines(&chemistry->problem, &shape, &defines, ERR));
+    assert_ok(
+        lks_source_assemble(lks_block_shape_source(&shape), defines.data, &recipe, &source, ERR));
     assert_ok(lks_nvrtc_compile(source.data, &recipe, capability, &report, &code, ERR));
     assert_non_null(memmem(code.data, code.length, "chemistry_solve", 15));
     assert_non_null(memmem(code.data, code.length, "chemistry_rates", 15));
@@ -31,16 +33,23 @@ static void compile(lks_recipe recipe, size_t shared_bytes, int capability)
     lks_text_free(&defines);
     lks_text_free(&source);
     lks_text_free(&code);
+    return shape.unrolled;
+}
+
+TEST(a_small_mechanism_compiles_unrolled)
+{
+    assert_true(compile("pollu", (lks_recipe){.arithmetic = LKS_STRICT}, 227 << 10, 90));
 }
 
 TEST(strict_compiles)
 {
-    compile((lks_recipe){.arithmetic = LKS_STRICT, .launch.block_cells = 4}, 227 << 10, 90);
+    compile("chemistry", (lks_recipe){.arithmetic = LKS_STRICT, .launch.block_cells = 4}, 227 << 10,
+            90);
 }
 
 TEST(fast_compiles_with_its_workspace_off_the_chip)
 {
-    compile((lks_recipe){.arithmetic = LKS_FAST}, 4 << 10, 80);
+    compile("chemistry", (lks_recipe){.arithmetic = LKS_FAST}, 4 << 10, 80);
 }
 
 TEST(the_checksums_compile_alone_for_a_plug_in)
@@ -115,6 +124,7 @@ int main(void)
     }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(strict_compiles),
+        cmocka_unit_test(a_small_mechanism_compiles_unrolled),
         cmocka_unit_test(the_kernel_that_traps_compiles),
         cmocka_unit_test(the_checksums_compile_alone_for_a_plug_in),
         cmocka_unit_test(the_physics_kernels_compile),

@@ -7,8 +7,19 @@
 
 static void assert_port_matches(const lks_case *subject, lks_recipe recipe)
 {
-    const lks_dataset *ported = run_recipe(subject, recipe);
-    assert_same_bits(REFERENCE(subject), ported);
+    const lks_dataset *reference = REFERENCE(subject);
+    assert_same_bits(reference, run_recipe(subject, recipe));
+}
+
+/* A small mechanism is unrolled for one thread to a cell, and interpreted for more. */
+static void assert_both_designs_match(const lks_case *subject, lks_backend backend)
+{
+    assert_port_matches(subject, (lks_recipe){.backend = backend, .launch.cell_threads = 4});
+    assert_null(strstr(last_report.launch, "unrolled"));
+    if (backend == LKS_BACKEND_CPU)
+        return;
+    assert_port_matches(subject, (lks_recipe){.backend = backend, .launch.cell_threads = 1});
+    assert_contains(last_report.launch, "unrolled");
 }
 
 static void every_method_has_the_same_bits(void **state)
@@ -17,6 +28,14 @@ static void every_method_has_the_same_bits(void **state)
         assert_port_matches(CASE("chemistry", "grid=3x3x3", "budgets=true", "dt=60",
                                  text_of("method=%s", lks_rosenbrock_methods[m].name)),
                             (lks_recipe){.backend = BACKEND});
+}
+
+static void every_method_has_the_same_bits_unrolled(void **state)
+{
+    for (size_t m = 0; m < LKS_METHOD_COUNT; m++)
+        assert_both_designs_match(CASE("chapman", "grid=7x5x5", "budgets=true",
+                                       text_of("method=%s", lks_rosenbrock_methods[m].name)),
+                                  BACKEND);
 }
 
 static void no_launch_shape_changes_a_bit(void **state)
@@ -111,9 +130,10 @@ static void fast_is_close_and_repeats_itself(void **state)
     const lks_dataset *reference = REFERENCE(subject);
     for (size_t cell = 0; cell < 30; cell++)
         assert_close(values_of(fast, "O3")[cell] / values_of(reference, "O3")[cell], 1.0, 1e-9);
-    assert_same_bits(fast, run_recipe(subject, (lks_recipe){.backend = BACKEND,
-                                                            .arithmetic = LKS_FAST,
-                                                            .launch = {.variant = 1}}));
+    lks_recipe other = {.backend = BACKEND, .arithmetic = LKS_FAST, .launch.variant = 1};
+    assert_same_bits(fast, run_recipe(subject, other));
+    other.launch = (lks_launch_shape){.cell_threads = 4}; /* on cuda, the other design */
+    assert_same_bits(fast, run_recipe(subject, other));
 }
 
 /* Rejections, a singular matrix, runaway growth, a rate that is not finite, and clipping. */
@@ -134,7 +154,7 @@ static void hard_cells_end_alike(void **state)
         const lks_case *subject =
             CASE(mechanism, text_of("input=%s", input), "method=rodas3", "max_steps=3000",
                  v == 1 ? "clip_negative=yes" : "clip_negative=no", variants[v]);
-        assert_port_matches(subject, (lks_recipe){.backend = BACKEND});
+        assert_both_designs_match(subject, BACKEND);
         const int32_t *status = counts_of(REFERENCE(subject), "status");
         for (size_t cell = 0; cell < 6; cell++)
             seen |= 1u << status[cell];
@@ -204,6 +224,7 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         ON_EVERY_PORT(every_method_has_the_same_bits),
+        ON_EVERY_PORT(every_method_has_the_same_bits_unrolled),
         ON_EVERY_PORT(no_launch_shape_changes_a_bit),
         cmocka_unit_test(the_shapes_of_a_gpu_have_the_same_bits),
         ON_EVERY_PORT(a_batch_larger_than_the_device_runs_in_parts),
