@@ -9,6 +9,8 @@ endif()
 add_library(lks_test_chemistry STATIC support/chemistry.c support/physics.c)
 target_link_libraries(lks_test_chemistry PUBLIC lks_test_support lks_cases)
 
+option(LOCKSTEP_SLOW_TESTS "Build the tests labelled slow; if not, run ctest -LE slow" ON)
+
 # lks_test(NAME [QUICK_CC] [LABELS label...] USES target...) builds test_NAME.c as the test FOLDER.NAME.
 # Labels: "memcheck" also runs under Valgrind in CI; "slow" is left out of the sanitizer run.
 # QUICK_CC compiles the cpu ports of that test with support/quick_cc.sh.
@@ -17,6 +19,9 @@ function(lks_test name)
   get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
   set(target test_${folder}_${name})
   add_executable(${target} test_${name}.c)
+  if("slow" IN_LIST ARG_LABELS AND NOT LOCKSTEP_SLOW_TESTS)
+    set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
   target_link_libraries(${target} PRIVATE lks_test_support ${ARG_USES})
   add_dependencies(${target} lockstep)
   add_test(NAME ${folder}.${name} COMMAND ${target})

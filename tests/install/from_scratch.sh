@@ -48,8 +48,8 @@ echo "ok: Depends:$depends"
 for prefix in "$work/installed" "$work/tar" "$work/deb/usr"; do
     echo "--- ${prefix#"$work"/}"
     check_files "$prefix"
-    # Both packages hold the same program, so one kernel will do for the second.
-    if [[ $prefix == */deb/* ]]; then check_accept "$prefix" chapman; else check_accept "$prefix"; fi
+    # All three hold the same program, so one kernel will do for two of them.
+    if [[ $prefix == */tar ]]; then check_accept "$prefix"; else check_accept "$prefix" chapman; fi
     check_ranks "$prefix"
     check_pkg_config "$prefix"
 done

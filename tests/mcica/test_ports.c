@@ -168,7 +168,7 @@ static void real_columns_are_exact(void **state)
                            "generator=minstd");
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         ON_EVERY_PORT(every_mode_is_exact_in_every_stage),
@@ -185,5 +185,6 @@ int main(void)
         ON_EVERY_PORT(subblocks_change_no_bit_in_fast_arithmetic),
         ON_EVERY_PORT(real_columns_are_exact),
     };
+    cmocka_set_test_filter(argc > 1 ? argv[1] : "*");
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
