@@ -1,4 +1,4 @@
 lks_library(lks_scan
-  SOURCES describe.c evidence.c findings.c fold.c habit.c jump.c layout.c marks.c mesh.c outline.c planes.c
-          rectangles.c runs.c scan.c slab.c stream.c suspects.c values.c verdict.c
+  SOURCES describe.c evidence.c findings.c fold.c habit.c jump.c layout.c marks.c mesh.c outline.c patches.c
+          planes.c rectangles.c runs.c scan.c slab.c stream.c suspects.c values.c verdict.c
   USES lks_compare)

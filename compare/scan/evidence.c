@@ -68,12 +68,15 @@ static lks_vote vote_on_factor(const lks_slab *slab, double wanted, lks_site inn
     const lks_estimate fit = lks_misfit(jump, wanted);
     const double with = lks_least(fit.error / scale, 1.0);
     const double smooth = lks_least(jump->smooth / scale, 1.0);
-    /* A kink can excuse a face, but it cannot show that there is no factor. */
-    const double without = lks_least(smooth, lks_most((double)jump->kink / scale, with));
+    /* A kink can excuse a face that the two sides disagree on, but it cannot show that there is no
+     * factor. Nor can the last cell of the plane, where one may lie unseen. */
+    const double both = lks_misfit_from_both_sides(jump, wanted) / scale;
+    const double without =
+        both < 0.15 ? smooth : lks_least(smooth, lks_most((double)jump->kink / scale, with));
     const double lean = without - with, error = 0.02 + fit.error - fabs(fit.value - wanted);
-    const lks_opinion opinion = with < 0.45 && lean > 0.3      ? LKS_FOR
-                                : without < 0.3 && lean < -0.5 ? LKS_AGAINST
-                                                               : LKS_UNSURE;
+    const lks_opinion opinion = with < 0.45 && lean > 0.3                      ? LKS_FOR
+                                : without < 0.3 && lean < -0.5 && !jump->blind ? LKS_AGAINST
+                                                                               : LKS_UNSURE;
     /* Along a row the faces err alike, so slight leanings must not add up. */
     const double gain = opinion == LKS_FOR || slab->mesh ? 1.2 * lks_most(lean - 0.15, 0.0) : 0.0;
     return (lks_vote){.opinion = opinion,
@@ -81,7 +84,8 @@ static lks_vote vote_on_factor(const lks_slab *slab, double wanted, lks_site inn
                       .jump = fit.value,
                       .sureness = 1.0 / (error * error),
                       .telling = with < 0.15 && without > 0.6,
-                      .exact = with < 0.06 && without > 0.6};
+                      .exact = with < 0.06 && without > 0.6,
+                      .certain = both < 0.06};
 }
 
 static lks_vote vote_on_break(const lks_slab *slab, lks_site inner, lks_site outer, size_t way)
@@ -175,8 +179,10 @@ static lks_vote vote_on_frozen(const lks_slab *slab, lks_site inner, lks_site ou
         (slab->values[opposite.cell - slab->records.stride] - slab->values[opposite.cell]) /
                 change[0] <
             0.0;
+    /* But only along a line, which the cells of a mesh do not follow to the last digit. */
+    const bool beyond_chance = slab->mesh && fabs(change[0]) > 1e3 * lks_rounding(slab, own);
     if (was_a_pattern(slab, inner))
-        return !turns && is_cut_off(slab, change, false)
+        return beyond_chance || (!turns && is_cut_off(slab, change, false))
                    ? (lks_vote){.opinion = LKS_FOR, .weight = 1.0, .telling = true}
                    : plain_vote(LKS_GRADUAL);
     /* A floor is not to blame for a neighbour that falls through it. */
@@ -228,7 +234,7 @@ lks_vote lks_vote_on(const lks_slab *slab, lks_idea idea, lks_site inner, size_t
 {
     lks_site outer = inner;
     const bool within = lks_step(slab, &outer, way);
-    if (!within && !lks_step_round(slab, &outer, way))
+    if (!within && !lks_cross_date_line(slab, &outer, way))
         return plain_vote(LKS_NO_FACE);
     const lks_vote vote = vote_between(slab, idea, inner, outer, way);
     /* The date line cannot speak against a box, which may go on beyond it. */

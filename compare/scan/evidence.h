@@ -7,9 +7,9 @@
 
 #include <math.h>
 
-#define LKS_LEAST_JUMP 1e-3      /* as a share of the values */
-#define LKS_LEAST_LOG_FACTOR 0.4 /* of a scaled box: about 1.5 */
-
+#define LKS_LEAST_JUMP 1e-3         /* as a share of the values */
+#define LKS_LEAST_LOG_FACTOR 0.4    /* of a scaled box: about 1.5 */
+#define LKS_RARE_LOG_FACTOR 0.9     /* nature makes smaller ones often: about 2.5 */
 #define LKS_STEEPEST_LOG_FACTOR 1.6 /* that a smooth flank may show by chance: about 5 */
 
 typedef struct {
@@ -35,6 +35,7 @@ typedef struct {
     bool telling;    /* stale: no constant is frozen. Scaled: the factor fits well, and nothing else
                            does */
     bool exact;      /* scaled: it fits within a few percent */
+    bool certain;    /* and does so from either side */
 } lks_vote;
 
 lks_vote lks_vote_on(const lks_slab *slab, lks_idea idea, lks_site inner, size_t way);
@@ -83,13 +84,19 @@ static inline double lks_excess(double before, double across, double after)
     return lks_most(across - lks_most(before, after), lks_least(before, after) - across);
 }
 
-/* The values from a site on, with NaN for what is not finite or past the edge. */
+/* The values from a site on, across the date line, with NaN for what is not finite or past the
+ * edge. */
 static inline void lks_read_ray(const lks_slab *slab, lks_site site, size_t way, double *values,
                                 size_t count)
 {
     bool within = true;
     for (size_t i = 0; i < count; i++) {
-        within = within && (i == 0 || lks_step(slab, &site, way));
+        /* On a copy, so that the site can stay in registers. */
+        if (within && i > 0 && !lks_step(slab, &site, way)) {
+            lks_site edge = site;
+            within = lks_cross_date_line(slab, &edge, way);
+            site = edge;
+        }
         values[i] =
             within && isfinite(slab->values[site.cell]) ? slab->values[site.cell] : (double)NAN;
     }

@@ -73,6 +73,17 @@ static double log_ratio(double a, double b)
     return a / b > 0.0 ? log(a / b) : (double)NAN;
 }
 
+/* A cell from the three on either side, of which `in` starts with the cell itself. */
+static lks_estimate between(const double in[4], const double out[3])
+{
+    const double sums[] = {in[1] + out[0], in[2] + out[1], in[3] + out[2]};
+    return (lks_estimate){(15.0 * sums[0] - 6.0 * sums[1] + sums[2]) / 20.0,
+                          fabs(5.0 * (in[1] - out[0]) - 4.0 * (in[2] - out[1]) + in[3] - out[2]) /
+                                  6.0 +
+                              fabs(5.0 * sums[0] - 8.0 * sums[1] + 3.0 * sums[2]) / 30.0 +
+                              0.03 * fabs(sums[1] - sums[0])};
+}
+
 /* In a steep field it is much safer to interpolate than to extrapolate. The errors are differences
  * that vanish for a smooth field. */
 static void add_interpolations(lks_jump *jump, const double *inner, const double *outer)
@@ -90,12 +101,13 @@ static void add_interpolations(lks_jump *jump, const double *inner, const double
                     fabs(far_in + far_out - near_in - near_out) / 6.0 +
                     0.05 * fabs(near_in - near_out));
 
-    /* The inner cell, from the three on either side: a run is often only one row thick. */
-    const double sums[] = {in[1], in[2] + out[1], in[3] + out[2]};
-    set_measure(jump, BY_CELL, in[0] - (15.0 * sums[0] - 6.0 * sums[1] + sums[2]) / 20.0,
-                fabs(5.0 * in[1] - 4.0 * (in[2] - out[1]) + in[3] - out[2]) / 6.0 +
-                    fabs(5.0 * sums[0] - 8.0 * sums[1] + 3.0 * sums[2]) / 30.0 +
-                    0.03 * fabs(sums[1] - sums[0]));
+    /* A run is often only one row thick. Near a change of sign its logarithms say nothing. */
+    const lks_estimate in_logs = between(in, out), as_is = between(inner, outer);
+    const double error = as_is.error / fabs(as_is.value);
+    if (in_logs.error < error)
+        set_measure(jump, BY_CELL, in[0] - in_logs.value, in_logs.error);
+    else
+        set_measure(jump, BY_CELL, log_ratio(inner[0], as_is.value), error);
 }
 
 /* The slope away from the face, and how far the ray bends. Where the plane ends, a floor may
@@ -118,7 +130,8 @@ static double misfit_of_kink(const double *inner, const double *outer)
 lks_jump lks_measure_jump(const double inner[LKS_RAY], const double outer[LKS_RAY])
 {
     lks_jump jump = {.errors = {[BY_SLOPE] = HUGE_VALF, [BY_CELL] = HUGE_VALF},
-                     .kink = (float)lks_least(misfit_of_kink(inner, outer), 1e3)};
+                     .kink = (float)lks_least(misfit_of_kink(inner, outer), 1e3),
+                     .blind = isnan(inner[1])};
     const lks_estimate inward = lks_extrapolate(outer), outward = lks_extrapolate(inner);
     set_measure(&jump, FROM_OUTSIDE, log_ratio(inner[0], inward.value), inward.error);
     set_measure(&jump, FROM_INSIDE, log_ratio(outward.value, outer[0]), outward.error);
@@ -136,6 +149,14 @@ lks_estimate lks_misfit(const lks_jump *jump, double wanted)
         prefer(&best, value, (double)jump->errors[i] + fabs(value - wanted));
     }
     return best;
+}
+
+double lks_misfit_from_both_sides(const lks_jump *jump, double wanted)
+{
+    double worst = 0.0;
+    for (size_t i = FROM_OUTSIDE; i <= FROM_INSIDE; i++)
+        worst = lks_most(worst, (double)jump->errors[i] + fabs((double)jump->values[i] - wanted));
+    return worst;
 }
 
 lks_estimate lks_surest(const lks_jump *jump)

@@ -2,6 +2,7 @@
 #ifndef LKS_COMPARE_SCAN_JUMP_H
 #define LKS_COMPARE_SCAN_JUMP_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 enum { LKS_RAY = 4 }; /* values that are read on either side of a face; any may be NaN */
@@ -19,6 +20,7 @@ typedef struct {
     float values[4], errors[4]; /* the error is infinite if there is no such measure */
     double smooth;              /* the misfit of no jump */
     float kink;                 /* the misfit of two straight sides that meet, with no jump */
+    bool blind;                 /* the plane ends at the inner cell */
 } lks_jump;
 
 /* Both rays start at the face. */
@@ -34,6 +36,10 @@ typedef struct lks_remembered_jump {
 
 /* The measure that best bears out a jump of `wanted`; its error includes the distance from that. */
 lks_estimate lks_misfit(const lks_jump *jump, double wanted);
+
+/* The misfit of `wanted` by the worse of the two sides, each carried across the face. At a kink
+ * they disagree. */
+double lks_misfit_from_both_sides(const lks_jump *jump, double wanted);
 
 /* The measure of least error. */
 lks_estimate lks_surest(const lks_jump *jump);

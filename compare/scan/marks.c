@@ -69,17 +69,21 @@ static bool is_leap(double a, double b)
     return fabs(a - b) > 0.25 * lks_most(fabs(a), fabs(b));
 }
 
+/* The face from a cell to the next along an axis, which may lie across the date line. */
 static void mark_face(const lks_slab *slab, lks_site site, size_t axis, lks_census *census)
 {
     const lks_extent line = slab->axes[axis];
+    const size_t start = site.cell - site.at[axis] * line.stride;
+    const bool seam = site.at[axis] + 1 == line.length;
     double v[6];
-    for (size_t i = 0; i < 6; i++)
-        v[i] = site.at[axis] + i - 2 < line.length ? slab->values[site.cell + (i - 2) * line.stride]
-                                                   : (double)NAN;
+    for (size_t i = 0; i < 6; i++) {
+        const size_t at = site.at[axis] + i - 2 - (seam && i > 2 ? line.length : 0);
+        v[i] = at < line.length ? slab->values[start + at * line.stride] : (double)NAN;
+    }
     if (!is_break(slab, v) && !bends_in_ratio(v + 1))
         return;
     slab->marks[site.cell] |= (uint16_t)(2U << 2 * axis);
-    slab->marks[site.cell + line.stride] |= (uint16_t)(1U << 2 * axis);
+    slab->marks[seam ? start : site.cell + line.stride] |= (uint16_t)(1U << 2 * axis);
     census->breaking++;
     census->leaping += is_leap(v[2], v[3]);
 }
@@ -159,16 +163,19 @@ const lks_census *lks_take_census(const lks_slab *slab, size_t cell)
     for (size_t row = 0; row < slab->axes[0].length && !slab->mesh; row++)
         for (size_t axis = row + 1 == slab->axes[0].length; axis < 2; axis++)
             mark_row(slab, origin, row, axis, &counted);
-    for (size_t axis = 0; axis < 2 && slab->axes[0].length > 1; axis++)
+    for (size_t axis = 0; axis < 2 && slab->axes[0].length > 1; axis++) {
+        const size_t last = slab->axes[axis].length - 1;
         counted.wraps[axis] = wraps_round(slab, origin, axis);
+        for (size_t i = 0; i < slab->axes[!axis].length && counted.wraps[axis]; i++)
+            mark_face(slab, lks_site_at(slab, origin, axis ? i : last, axis ? last : i), axis,
+                      &counted);
+    }
     *census = counted;
     return census;
 }
 
-bool lks_step_round(const lks_slab *slab, lks_site *site, size_t way)
+bool lks_cross_date_line(const lks_slab *slab, lks_site *site, size_t way)
 {
-    if (lks_step(slab, site, way))
-        return true;
     const size_t axis = way / 2, at = slab->axes[axis].length - 1 - site->at[axis];
     if (slab->axes[0].length == 1 || !lks_take_census(slab, site->cell)->wraps[axis])
         return false;

@@ -2,6 +2,7 @@
  * quarter of the compass. */
 #include "compare/scan/mesh.h"
 
+#include "compare/comparison.h"
 #include "compare/decode.h"
 #include "compare/scan/layout.h"
 
@@ -136,6 +137,20 @@ static bool link_cells(const index_of_cells *cells, uint32_t *next)
     return 2 * surrounded > cells->count;
 }
 
+static lks_status keep_places(const index_of_cells *cells, const lks_variable *const angles[2],
+                              lks_mesh *mesh, lks_error *err)
+{
+    mesh->places = calloc(cells->count, sizeof *mesh->places);
+    if (!mesh->places)
+        return lks_no_memory(err);
+    for (size_t a = 0; a < 2; a++) {
+        const double radians = lks_degrees_per_unit(angles[a]) * M_PI / 180.0;
+        for (size_t i = 0; i < cells->count; i++)
+            mesh->places[i][a] = (float)(cells->angles[a][i] * radians);
+    }
+    return LKS_OK;
+}
+
 lks_status lks_mesh_link(lks_mesh *mesh, const lks_source *source,
                          const lks_variable *const angles[2], const char *dim, size_t first,
                          size_t count, lks_error *err)
@@ -157,6 +172,8 @@ lks_status lks_mesh_link(lks_mesh *mesh, const lks_source *source,
     for (size_t a = 0; a < 2 && status == LKS_OK; a++)
         status = read_angles(source, angles[a], dim, first, count, cells.angles[a], err);
     const size_t width = status == LKS_OK ? width_of_rows(&cells) : 0;
+    if (status == LKS_OK && width == 0)
+        status = keep_places(&cells, angles, mesh, err);
     if (status == LKS_OK && width == 0 && choose_bins(&cells)) {
         cells.head = LKS_NEW(&arena, uint32_t, cells.bins[0] * cells.bins[1]);
         mesh->next = calloc(count * LKS_WAYS, sizeof(uint32_t));
@@ -165,7 +182,7 @@ lks_status lks_mesh_link(lks_mesh *mesh, const lks_source *source,
             lks_mesh_free(mesh);
     }
     if (status == LKS_OK)
-        *mesh = (lks_mesh){{angles[0], angles[1]}, first, count, width, mesh->next};
+        *mesh = (lks_mesh){{angles[0], angles[1]}, first, count, width, mesh->next, mesh->places};
     lks_arena_free(&arena);
     return status;
 }
@@ -173,5 +190,6 @@ lks_status lks_mesh_link(lks_mesh *mesh, const lks_source *source,
 void lks_mesh_free(lks_mesh *mesh)
 {
     free(mesh->next);
+    free(mesh->places);
     *mesh = (lks_mesh){0};
 }

@@ -7,12 +7,15 @@
 enum { LKS_WAYS = 4 }; /* south, north, west and east; on a grid, back and forth along each axis */
 #define LKS_NO_NEIGHBOUR UINT32_MAX
 
+typedef float lks_place[2]; /* latitude and longitude [radian] */
+
 /* Start from all zero. */
 typedef struct {
     const lks_variable *angles[2];
     size_t first, count;
     size_t width;   /* if the cells are the rows of a regular grid, end to end; else 0 */
     uint32_t *next; /* [cell * LKS_WAYS + way]; NULL for such rows, or if the cells cover no area */
+    lks_place *places; /* by cell, if there is `next` */
 } lks_mesh;
 
 /* Links `count` cells from `first` along a dimension, unless the mesh holds just those already. */

@@ -51,6 +51,7 @@ static void add_vote(lks_outline *outline, size_t way, lks_vote vote)
     outline->telling += vote.telling;
     outline->told[way] += vote.telling;
     outline->exact[way] += vote.exact;
+    outline->certain[way] += vote.certain;
 }
 
 lks_outline lks_outline_of(const lks_slab *slab, const lks_suspect *suspect)
@@ -129,6 +130,11 @@ bool lks_has_full_size(const lks_suspect *suspect, const lks_outline *outline)
                            : lks_smaller(outline->rows, outline->columns) >= LKS_LEAST_SIDE;
 }
 
+static bool is_full_run(const lks_outline *outline)
+{
+    return outline->rows == 1 && outline->cells >= LKS_LEAST_RUN;
+}
+
 static bool shows_every_side(const lks_outline *outline)
 {
     bool shown = true;
@@ -183,12 +189,33 @@ bool lks_has_footprint(const lks_outline *outline)
     return outline->depth == 1 || outline->cells >= LEAST_FOOTPRINT * outline->depth;
 }
 
-/* The terminator or the edge of the plane may hide the other two sides of a run. */
-static bool has_exact_corner(const lks_outline *outline)
+/* Two sides that meet show the factor; night or the edge of the plane may hide the rest. They need
+ * 4 by 4 telling faces, of which an exact one counts twice, or are a long flank and an exact end.
+ */
+static bool has_sharp_corner(const lks_outline *outline)
 {
-    const size_t *exact = outline->exact;
-    return lks_larger(exact[0], exact[1]) >= LONG_SIDE &&
-           lks_larger(exact[2], exact[3]) >= outline->depth;
+    const size_t *told = outline->told, *exact = outline->exact, depth = outline->depth;
+    const size_t side = LKS_LEAST_SIDE * depth;
+    bool sharp = false;
+    for (size_t corner = 0; corner < 4; corner++) {
+        const size_t flank = corner / 2, end = 2 + corner % 2;
+        sharp |= lks_smaller(told[flank], told[end]) >= 2 * depth
+                     ? (told[flank] + exact[flank]) * (told[end] + exact[end]) >= side * side
+                     : told[flank] >= LONG_SIDE && exact[end] >= depth;
+    }
+    return sharp;
+}
+
+static bool has_a_certain_end(const lks_outline *outline)
+{
+    return lks_larger(outline->certain[2], outline->certain[3]) >= outline->depth;
+}
+
+bool lks_has_exact_ends(const lks_outline *outline)
+{
+    return is_full_run(outline) && has_a_certain_end(outline) &&
+           lks_smaller(outline->exact[2], outline->exact[3]) >= outline->depth &&
+           2 * outline->all[LKS_AGAINST] < lks_faces_in(outline->all);
 }
 
 /* The sides beside this one are exact, or they and the one opposite are telling. */
@@ -201,7 +228,7 @@ static bool is_outweighed(const lks_outline *outline, size_t side)
         exact &= way / 2 == side / 2 || (shown && outline->exact[way] == faces);
         told &= way == side || (shown && 2 * outline->told[way] >= faces);
     }
-    return exact || told || (side >= 2 && outline->rows == 1 && has_exact_corner(outline));
+    return exact || told || (side >= 2 && outline->rows == 1 && has_sharp_corner(outline));
 }
 
 /* A kink may cancel the factor at a face or two, but not along most of a side. */
@@ -214,7 +241,7 @@ static bool is_contradicted(const lks_outline *outline)
         contradicted |= votes[LKS_AGAINST] > votes[LKS_FOR] + votes[LKS_UNSURE] / 2 &&
                         !is_outweighed(outline, way);
     }
-    return contradicted;
+    return contradicted && !lks_has_exact_ends(outline);
 }
 
 /* A box has more than one side. */
@@ -229,9 +256,10 @@ static bool is_one_edge(const lks_outline *outline)
 /* In a mesh each cell of a run may have sides of its own, and many of them are unsure. */
 static bool shows_cell_by_cell(const lks_outline *outline)
 {
-    const size_t support = outline->all[LKS_FOR];
-    return outline->all[LKS_AGAINST] == 0 && support >= LKS_LEAST_RUN &&
-           4 * support >= 3 * outline->cells && 4 * outline->telling >= support;
+    const size_t support = outline->all[LKS_FOR], *told = outline->told;
+    return lks_smaller(told[0] + told[1], told[2] + told[3]) >= LKS_LEAST_RUN / 2 ||
+           (outline->all[LKS_AGAINST] == 0 && support >= LKS_LEAST_RUN &&
+            4 * support >= 3 * outline->cells && 4 * outline->telling >= support);
 }
 
 bool lks_is_plain(const lks_slab *slab, const lks_outline *outline)
@@ -250,14 +278,7 @@ bool lks_is_plain(const lks_slab *slab, const lks_outline *outline)
     }
     const bool ends = (told[0] && told[1] && lengths[0] <= lengths[1]) ||
                       (told[2] && told[3] && lengths[1] <= lengths[0]);
-    const size_t far = slab->mesh ? LKS_LEAST_RUN / 2 : LKS_LEAST_RUN;
-    const bool turns =
-        outline->told[0] + outline->told[1] >= far && outline->told[2] + outline->told[3] >= far;
-    const size_t side = LKS_LEAST_SIDE * outline->depth;
-    const bool corner = lks_larger(outline->told[0], outline->told[1]) >= side &&
-                        lks_larger(outline->told[2], outline->told[3]) >= side;
-    return ends || turns || (slab->mesh ? shows_cell_by_cell(outline) : corner) ||
-           has_exact_corner(outline) ||
+    return ends || (slab->mesh ? shows_cell_by_cell(outline) : has_sharp_corner(outline)) ||
            ((2 * outline->telling > outline->all[LKS_FOR] || outline->telling >= 5) &&
             (sides >= 3 || (sides > 0 && blind == 0) ||
              (sides == 2 && 3 * outline->telling >= 2 * voiced)));
@@ -270,26 +291,39 @@ static bool shows_a_factor(const lks_slab *slab, const lks_suspect *suspect,
     const size_t support = outline->all[LKS_FOR], faces = lks_faces_in(outline->all),
                  plane = slab->axes[0].length * slab->axes[1].length * outline->depth;
     const bool full = lks_has_full_size(suspect, outline);
-    if (fabs(suspect->idea.jump) < (full ? LKS_LEAST_LOG_FACTOR : M_LN2) || is_one_edge(outline))
-        return false;
-    const bool plain = lks_is_plain(slab, outline);
-    /* The terminator may hide the flanks of a run that lies along it. Among many leaps, though, two
-     * agree by chance. */
+    const double size = fabs(suspect->idea.jump);
     const lks_census *census = lks_take_census(slab, suspect->seed);
-    if (plain && suspect->is_run && full && outline->cells <= slab->axes[0].stride &&
-        outline->all[LKS_AGAINST] == 0 && outline->exact[2] >= outline->depth &&
-        outline->exact[3] >= outline->depth && 6 * (size_t)census->leaping <= census->valid)
+    if (size < LKS_LEAST_LOG_FACTOR || is_one_edge(outline))
+        return false;
+    /* Nature makes small factors often, and in a rough plane any factor on a side or two. */
+    const bool small = size < LKS_RARE_LOG_FACTOR;
+    if ((small || (lks_is_rough(census) && !suspect->is_run)) &&
+        !(full && shows_every_side(outline)))
+        return false;
+    if (small && outline->all[LKS_AGAINST] > 0)
+        return false;
+    /* Night or a change of sign may hide the rest. Among many leaps, though, two sides agree by
+     * chance. */
+    if (!slab->mesh && has_a_certain_end(outline) && lks_shows_an_end_and_more(outline) &&
+        outline->cells <= 2 * slab->axes[0].stride && 6 * (size_t)census->leaping <= census->valid)
         return true;
     return support >= 5 && 2 * support >= outline->all[LKS_UNSURE] &&
            4 * support * support >= lks_smaller(outline->cells, plane) &&
-           (plain || (full && shows_every_side(outline) && is_whole(outline->all) &&
-                      3.0 * suspect->score > (double)faces));
+           (lks_is_plain(slab, outline) ||
+            (full && shows_every_side(outline) && is_whole(outline->all) &&
+             3.0 * suspect->score > (double)faces));
 }
 
-bool lks_has_both_ends(const lks_outline *outline)
+static bool has_both_ends(const lks_outline *outline)
 {
-    return outline->rows == 1 && outline->cells >= LKS_LEAST_RUN &&
-           outline->votes[2][LKS_FOR] > 0 && outline->votes[3][LKS_FOR] > 0;
+    return is_full_run(outline) && outline->votes[2][LKS_FOR] > 0 && outline->votes[3][LKS_FOR] > 0;
+}
+
+bool lks_shows_an_end_and_more(const lks_outline *outline)
+{
+    const size_t ends = outline->votes[2][LKS_FOR] + outline->votes[3][LKS_FOR];
+    const size_t flank = lks_larger(outline->votes[0][LKS_FOR], outline->votes[1][LKS_FOR]);
+    return has_both_ends(outline) || (is_full_run(outline) && ends > 0 && flank >= outline->cells);
 }
 
 /* One short stretch of a natural edge may be straight and abrupt, and where a field hardly changes,
@@ -305,12 +339,12 @@ static bool shows_a_hole(const lks_outline *outline)
     /* A run may lie along a line where the field is near zero, or between night and the edge of the
      * plane, and show only its ends. */
     const bool ends =
-        (all[LKS_MUTE] == 0 || all[LKS_NO_FACE] >= outline->cells) && lks_has_both_ends(outline);
+        (all[LKS_MUTE] == 0 || all[LKS_NO_FACE] >= outline->cells) && has_both_ends(outline);
     /* A frozen pattern says much by itself, but rounding may freeze one beside a limit. */
-    const bool pattern = outline->rows == 1 && outline->cells >= LKS_LEAST_RUN &&
-                         outline->told[2] + outline->told[3] > 0 &&
+    const bool pattern = is_full_run(outline) && outline->told[2] + outline->told[3] > 0 &&
                          outline->telling >= (all[LKS_MUTE] > 0 ? 2U : 1U);
-    return (ends || pattern || support >= (one_side && all[LKS_MUTE] > 0 ? 12U : 4U)) &&
+    return (ends || pattern ||
+            support >= (one_side && all[LKS_MUTE] > 0 ? LONG_SIDE : LKS_LEAST_SIDE)) &&
            support >= all[LKS_UNSURE];
 }
 
@@ -342,9 +376,9 @@ bool lks_is_borne_out(const lks_slab *slab, const lks_suspect *suspect, const lk
         return false;
     const bool clipped =
         all[LKS_MUTE] > 0 || (all[LKS_NO_FACE] > 0 && outline->cells >= LKS_LEAST_RUN / 2);
-    /* A run's last cell or two are lost where the field changes sign, or has a kink. */
-    const bool frayed =
-        suspect->is_run && outline->cells + 2 >= LKS_LEAST_RUN && outline->telling >= LKS_LEAST_RUN;
+    /* A run's last cells are lost where the field changes sign or has a kink. Sharp faces make up
+     * for them. */
+    const bool frayed = suspect->is_run && outline->cells + outline->telling / 8 >= LKS_LEAST_RUN;
     if (outline->cells < LKS_LEAST_RUN && !frayed &&
         (!clipped || (slab->mesh && outline->cells < LKS_LEAST_RUN / 2)))
         return false;

@@ -8,7 +8,7 @@ typedef struct {
     size_t votes[LKS_WAYS][LKS_OPINIONS], all[LKS_OPINIONS];
     size_t telling, told[LKS_WAYS]; /* faces that are for it and telling: all, and by side */
 
-    size_t exact[LKS_WAYS];
+    size_t exact[LKS_WAYS], certain[LKS_WAYS];
     double jump, sureness;       /* the mean over the faces that are for it, and its weight */
     size_t cells, rows, columns; /* a run has one row */
     size_t depth; /* planes that a run passes through in turn, each repeating the evidence */
@@ -29,12 +29,14 @@ size_t lks_voiced_sides_of(const lks_outline *outline);
 bool lks_is_band(const lks_outline *outline);
 /* Most faces agree, and night hides no side. */
 bool lks_is_closed(const lks_outline *outline);
-/* One factor is telling on three sides, on both ends, far along both axes, round a corner or
- * at most faces.
+/* One factor is telling on three sides, on both ends, round a corner or at most faces.
  * Nature's steps between two latitudes, and its twilight, have only long sides. */
 bool lks_is_plain(const lks_slab *slab, const lks_outline *outline);
-/* It is a run of full size, and each of its ends is for it. */
-bool lks_has_both_ends(const lks_outline *outline);
+/* It is a run of full size. One end is for it, and so is the other or all of a flank. */
+bool lks_shows_an_end_and_more(const lks_outline *outline);
+/* It is such a run, with one end certain of the factor and the other exact. That outweighs some of
+ * the flanks, which say little where it lies along the terminator or a change of sign. */
+bool lks_has_exact_ends(const lks_outline *outline);
 bool lks_has_full_size(const lks_suspect *suspect, const lks_outline *outline);
 /* A run through the levels of a column or two repeats one piece of evidence many times. */
 bool lks_has_footprint(const lks_outline *outline);

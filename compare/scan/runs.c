@@ -11,11 +11,13 @@ typedef struct {
     double score;
 } ending;
 
-/* A run ends with its record; off a map, where false starts are many, with the next plane. */
+/* A run ends with its record, if that is all of a piece; off a map, where false starts are many,
+ * with the next plane. */
 static size_t room_from(const lks_slab *slab, size_t anchor, bool forward)
 {
     const size_t panel = slab->axes[0].stride * slab->axes[0].length, into = anchor % panel;
-    const size_t whole = lks_larger(slab->records.stride, panel), within = anchor % whole;
+    const size_t whole = slab->records.stride < panel ? slab->count : slab->records.stride,
+                 within = anchor % whole;
     const size_t beyond = slab->geometry == LKS_MAP ? whole : panel;
     return forward ? lks_smaller(panel - into + beyond, whole - within)
                    : lks_smaller(beyond + into, within) + 1;
@@ -124,4 +126,25 @@ lks_suspect lks_best_run(const lks_slab *slab, lks_idea idea, size_t cell, bool 
         (double)(best.last - best.first) / (double)(slab->axes[0].stride * slab->axes[0].length);
     best.score *= lks_hole_mark(idea.flaw) ? 1.0 : 1.0 - 0.4 * lks_least(share, 1.0);
     return best;
+}
+
+lks_suspect lks_run_between_ends(const lks_slab *slab, lks_idea idea, size_t cell, bool forward)
+{
+    const size_t sense = forward ? 1 : SIZE_MAX, way = 2U + forward;
+    const size_t room = lks_smaller(room_from(slab, cell, forward), 2 * slab->axes[0].stride);
+    size_t end = cell;
+    for (size_t length = LKS_LEAST_RUN - 1; length < room; length++) {
+        const size_t next = cell + length * sense;
+        if (lks_seeds_at(slab, next) >> way & 1 &&
+            lks_vote_on(slab, idea, lks_site_of(slab, next), way).opinion == LKS_FOR)
+            end = next;
+        else if (end != cell)
+            break;
+    }
+    return (lks_suspect){idea,
+                         true,
+                         lks_smaller(cell, end),
+                         lks_larger(cell, end),
+                         cell,
+                         end == cell ? 0.0 : 2.0 /* its two ends */};
 }

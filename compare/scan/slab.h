@@ -44,9 +44,10 @@ typedef struct {
     lks_flaw last_flaw;   /* that is searched for */
 
     lks_geometry geometry;
-    lks_extent axes[2];   /* the first has length 1 in a mesh or a line */
-    const uint32_t *mesh; /* in a mesh */
-    bool folded;          /* both axes are one dimension */
+    lks_extent axes[2];      /* the first has length 1 in a mesh or a line */
+    const uint32_t *mesh;    /* in a mesh */
+    const lks_place *places; /* likewise */
+    bool folded;             /* both axes are one dimension */
     size_t plane_count;
     uint16_t *marks;
     lks_census *census;                /* by plane */
@@ -88,6 +89,13 @@ static inline bool lks_is_rough(const lks_census *census)
     return census->breaking > census->valid / 4 && census->leaping > census->valid / 8;
 }
 
+enum { LKS_SEED_SHIFT = 4 };
+
+static inline unsigned lks_seeds_at(const lks_slab *slab, size_t cell)
+{
+    return (unsigned)(slab->marks[cell] & LKS_SEEDS) >> LKS_SEED_SHIFT;
+}
+
 static inline lks_site lks_site_of(const lks_slab *slab, size_t cell)
 {
     return (lks_site){cell,
@@ -119,7 +127,12 @@ static inline bool lks_step(const lks_slab *slab, lks_site *site, size_t way)
     return true;
 }
 
-/* marks.c: the same, but also across the date line. */
-bool lks_step_round(const lks_slab *slab, lks_site *site, size_t way);
+/* marks.c: moves from the edge of the plane across the date line, if there is one. */
+bool lks_cross_date_line(const lks_slab *slab, lks_site *site, size_t way);
+
+static inline bool lks_step_round(const lks_slab *slab, lks_site *site, size_t way)
+{
+    return lks_step(slab, site, way) || lks_cross_date_line(slab, site, way);
+}
 
 #endif

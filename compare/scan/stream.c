@@ -73,6 +73,7 @@ static lks_status search_slab(stream *in, lks_error *err)
                                   subject->variable->shape.dims[dim].name, slab->box.start[dim],
                                   slab->box.count[dim], err));
             slab->mesh = in->scanner->mesh.next;
+            slab->places = (const lks_place *)in->scanner->mesh.places;
             if (!slab->mesh && in->scanner->mesh.width == 0)
                 continue;
         }

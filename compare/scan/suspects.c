@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { SEED_SHIFT = 4, MOST_SAMPLES = 9, MOST_SCATTERED = 1 << 14 };
+enum { MOST_SAMPLES = 9, MOST_SCATTERED = 1 << 14 };
 
 typedef struct {
     const lks_slab *slab;
@@ -55,32 +55,26 @@ static lks_suspect seek_run(search *in, lks_idea idea, size_t cell, bool forward
     return run;
 }
 
-/* `ways` has a bit for each face that counts, of `length` cells that lie `stride` apart. */
+/* The faces that look one way from `length` cells that lie `stride` apart. */
 typedef struct {
-    size_t cell, stride, length;
-    unsigned ways;
+    size_t cell, stride, length, way;
 } stretch;
 
 /* The median jump of some of a stretch's faces, if it is that of a factor and so many faces agree
  * on it; else 0. */
 static double factor_of(const lks_slab *slab, stretch seed, size_t least_agreeing)
 {
-    double jumps[MOST_SAMPLES + LKS_WAYS];
+    double jumps[MOST_SAMPLES];
     size_t count = 0;
-    for (size_t i = 0; i < seed.length && count < MOST_SAMPLES;
-         i += seed.length / MOST_SAMPLES + 1) {
-        const lks_site site = lks_site_of(slab, seed.cell + i * seed.stride);
-        for (size_t way = 0; way < LKS_WAYS; way++) {
-            const double jump = (slab->marks[site.cell] & seed.ways) >> way & 1
-                                    ? lks_jump_at(slab, site, way)
-                                    : (double)NAN;
-            if (!(fabs(jump) >= LKS_LEAST_LOG_FACTOR))
-                continue;
-            size_t at = count++;
-            for (; at > 0 && jumps[at - 1] > jump; at--)
-                jumps[at] = jumps[at - 1];
-            jumps[at] = jump;
-        }
+    for (size_t i = 0; i < seed.length; i += seed.length / MOST_SAMPLES + 1) {
+        const double jump =
+            lks_jump_at(slab, lks_site_of(slab, seed.cell + i * seed.stride), seed.way);
+        if (!(fabs(jump) >= LKS_LEAST_LOG_FACTOR))
+            continue;
+        size_t at = count++;
+        for (; at > 0 && jumps[at - 1] > jump; at--)
+            jumps[at] = jumps[at - 1];
+        jumps[at] = jump;
     }
     size_t agreeing = 0;
     for (size_t i = 0; i < count; i++)
@@ -104,25 +98,18 @@ static size_t ideas_for(const lks_slab *slab, lks_flaw flaw, stretch seed, lks_i
     return count;
 }
 
-static unsigned seeds_at(const lks_slab *slab, size_t cell)
-{
-    return (unsigned)(slab->marks[cell] & LKS_SEEDS) >> SEED_SHIFT;
-}
-
 /* The cell across a face that exists. */
 static size_t beyond(const lks_slab *slab, size_t cell, size_t way)
 {
-    if (!slab->mesh)
-        return cell + (2 * (way % 2) - 1) * slab->axes[way / 2].stride;
     lks_site site = lks_site_of(slab, cell);
-    lks_step(slab, &site, way);
+    lks_step_round(slab, &site, way);
     return site.cell;
 }
 
 /* Whether a seed goes on in the next cell: a break must also keep its sign. */
 static bool continues(const lks_slab *slab, lks_flaw flaw, size_t cell, size_t next, size_t way)
 {
-    if (next >= slab->count || !((seeds_at(slab, cell) & seeds_at(slab, next)) >> way & 1))
+    if (next >= slab->count || !((lks_seeds_at(slab, cell) & lks_seeds_at(slab, next)) >> way & 1))
         return false;
     const double *v = slab->values;
     return flaw != LKS_SCALED ||
@@ -134,7 +121,7 @@ static void seek_rectangle(search *in, lks_flaw flaw, lks_site site, size_t way)
     const lks_slab *slab = in->slab;
     const lks_extent side = slab->axes[way < 2];
     const size_t at = site.at[way < 2];
-    stretch seed = {site.cell, side.stride, 1, 1U << way};
+    stretch seed = {site.cell, side.stride, 1, way};
     if (at > 0 && continues(slab, flaw, site.cell, site.cell - side.stride, way))
         return;
     while (at + seed.length < side.length &&
@@ -152,53 +139,35 @@ static void seek_rectangle(search *in, lks_flaw flaw, lks_site site, size_t way)
 }
 
 /* One face will do if it lies across a row, and shows a factor plainly or cuts a field off. */
-static bool is_an_end(const lks_slab *slab, lks_flaw flaw, stretch seed, size_t way)
+static bool is_an_end(const lks_slab *slab, lks_flaw flaw, stretch seed)
 {
-    if (way < 2 || lks_is_rough(lks_take_census(slab, seed.cell)))
+    if (seed.way < 2 || lks_is_rough(lks_take_census(slab, seed.cell)))
         return false;
+    const lks_site site = lks_site_of(slab, seed.cell);
     if (flaw != LKS_SCALED)
-        return lks_vote_on(slab, (lks_idea){flaw, 0.0}, lks_site_of(slab, seed.cell), way)
-                   .opinion == LKS_FOR;
+        return lks_vote_on(slab, (lks_idea){flaw, 0.0}, site, seed.way).opinion == LKS_FOR;
     const lks_idea idea = {flaw, factor_of(slab, seed, 1)};
     return idea.jump != 0.0 && fabs(idea.jump) < LKS_STEEPEST_LOG_FACTOR &&
-           lks_vote_on(slab, idea, lks_site_of(slab, seed.cell), way).telling;
+           lks_vote_on(slab, idea, site, seed.way).telling;
 }
 
 /* On a grid, a run shows as a stretch in memory of faces that look one way. */
 static void seek_run_on_grid(search *in, lks_flaw flaw, size_t cell, size_t way)
 {
     const lks_slab *slab = in->slab;
-    stretch seed = {cell, 1, 1, 1U << way};
+    stretch seed = {cell, 1, 1, way};
     if (cell > 0 && continues(slab, flaw, cell, cell - 1, way))
         return;
     while (cell + seed.length < slab->count && continues(slab, flaw, cell, cell + seed.length, way))
         seed.length++;
     lks_idea ideas[2];
-    const bool forward = way % 2 == 0;
-    for (size_t i = seed.length >= 4 || is_an_end(slab, flaw, seed, way)
-                        ? ideas_for(slab, flaw, seed, ideas)
-                        : 0;
-         i-- > 0;)
-        seek_run(in, ideas[i], forward ? cell : cell + seed.length - 1, forward);
-}
-
-/* The date line has no seeds, but it may be the one end of a run that shows. */
-static void seek_runs_at_seam(search *in, size_t origin)
-{
-    const lks_slab *slab = in->slab;
-    const lks_census *census = lks_take_census(slab, origin);
-    if (!census->wraps[1] || lks_is_rough(census))
-        return;
-    for (size_t row = 0; row < slab->axes[0].length; row++)
-        for (size_t way = 2; way < LKS_WAYS; way++) {
-            const lks_site site =
-                lks_site_at(slab, origin, row, way % 2 * (slab->axes[1].length - 1));
-            const lks_idea idea = {LKS_SCALED, lks_jump_at(slab, site, way)};
-            if (fabs(idea.jump) >= LKS_LEAST_LOG_FACTOR &&
-                fabs(idea.jump) < LKS_STEEPEST_LOG_FACTOR &&
-                lks_vote_on(slab, idea, site, way).exact)
-                seek_run(in, idea, site.cell, way == 2);
-        }
+    const bool forward = way % 2 == 0, end = is_an_end(slab, flaw, seed);
+    const size_t start = forward ? cell : cell + seed.length - 1;
+    for (size_t i = seed.length >= 4 || end ? ideas_for(slab, flaw, seed, ideas) : 0; i-- > 0;) {
+        seek_run(in, ideas[i], start, forward);
+        if (end && ideas[i].flaw == LKS_SCALED)
+            keep(in, lks_run_between_ends(slab, ideas[i], start, forward));
+    }
 }
 
 /* Each cell of a scattered run would find that run again. */
@@ -215,14 +184,17 @@ static void seek_run_of_cells(search *in, lks_flaw flaw, size_t cell)
     const lks_slab *slab = in->slab;
     bool tried[2] = {false, false};
     for (size_t way = 0; way < LKS_WAYS; way++) {
-        if (!(seeds_at(slab, cell) >> way & 1))
+        if (!(lks_seeds_at(slab, cell) >> way & 1))
             continue;
-        const bool forward = beyond(slab, cell, way) < cell;
+        /* A hole shows where it starts, wherever the neighbours of that cell lie in memory. */
+        const bool forward = slab->mesh && flaw != LKS_SCALED
+                                 ? !continues(slab, flaw, cell, cell - 1, way)
+                                 : beyond(slab, cell, way) < cell;
         lks_idea ideas[2];
         if (tried[forward] ||
             ((flaw != LKS_SCALED || !slab->mesh) &&
              continues(slab, flaw, cell, forward ? cell - 1 : cell + 1, way)) ||
-            ideas_for(slab, flaw, (stretch){cell, 1, 1, 1U << way}, ideas) == 0 ||
+            ideas_for(slab, flaw, (stretch){cell, 1, 1, way}, ideas) == 0 ||
             was_tried(in, ideas[0], cell))
             continue;
         tried[forward] = true;
@@ -253,13 +225,14 @@ static bool sow(const lks_slab *slab, lks_flaw flaw, size_t origin)
         (hole && hole != LKS_ABSENT && count == census->valid))
         return false;
     LKS_EACH_SITE (slab, origin, site) {
-        unsigned ways = hole ? 0 : slab->marks[site.cell] & LKS_BREAKS;
-        for (size_t way = 0; way < LKS_WAYS && (slab->marks[site.cell] & hole); way++) {
+        const unsigned marks = slab->marks[site.cell];
+        unsigned ways = hole ? 0 : marks & LKS_BREAKS;
+        for (size_t way = 0; way < LKS_WAYS && (marks & hole); way++) {
             lks_site next = site;
-            if (lks_step(slab, &next, way) && !(slab->marks[next.cell] & (hole | LKS_VOID)))
+            if (lks_step_round(slab, &next, way) && !(slab->marks[next.cell] & (hole | LKS_VOID)))
                 ways |= 1U << way;
         }
-        slab->marks[site.cell] |= (uint16_t)(ways << SEED_SHIFT);
+        slab->marks[site.cell] |= (uint16_t)(ways << LKS_SEED_SHIFT);
     }
     return true;
 }
@@ -272,7 +245,7 @@ static void seek_from(search *in, lks_flaw flaw, size_t cell)
         return;
     }
     for (size_t way = 0; way < LKS_WAYS; way++)
-        if (seeds_at(slab, cell) >> way & 1) {
+        if (lks_seeds_at(slab, cell) >> way & 1) {
             seek_rectangle(in, flaw, lks_site_of(slab, cell), way);
             seek_run_on_grid(in, flaw, cell, way);
         }
@@ -287,15 +260,13 @@ static void seek(search *in, lks_flaw flaw)
         lks_site_at(slab, 0, slab->axes[0].length - 1, slab->axes[1].length - 1).cell;
     for (size_t plane = 0; plane < slab->plane_count; plane++) {
         const size_t origin = lks_plane_origin(slab, plane);
-        if (lks_is_scanned(slab, origin) && flaw == LKS_SCALED)
-            seek_runs_at_seam(in, origin);
         if (lks_is_scanned(slab, origin) && sow(slab, flaw, origin)) {
             low = lks_smaller(low, origin);
             high = origin + span;
         }
     }
     for (size_t cell = low; cell <= high && low < slab->count; cell++)
-        if (seeds_at(slab, cell))
+        if (lks_seeds_at(slab, cell))
             seek_from(in, flaw, cell);
     for (size_t cell = low; cell <= high && low < slab->count; cell++)
         slab->marks[cell] &= (uint16_t)~LKS_SEEDS;
@@ -332,6 +303,8 @@ lks_status lks_find_boxes(const lks_slab *slab, lks_findings *findings, lks_erro
         qsort(in.items, in.count, sizeof *in.items, order_by_merit);
         lks_convict(slab, in.items, in.count, findings);
     }
+    if (!in.failed && slab->last_flaw == LKS_SCALED)
+        lks_find_patches(slab, findings);
     lks_arena_free(&in.arena);
     return in.failed ? lks_no_memory(err) : LKS_OK;
 }

@@ -23,6 +23,8 @@ lks_suspect lks_best_rectangle(const lks_slab *slab, lks_idea idea, lks_site sit
 
 /* runs.c: the best run in memory that starts near a cell, or with `forward` false ends there. */
 lks_suspect lks_best_run(const lks_slab *slab, lks_idea idea, size_t cell, bool forward);
+/* The run from an end at this cell to the next end that faces it, whatever the flanks say. */
+lks_suspect lks_run_between_ends(const lks_slab *slab, lks_idea idea, size_t cell, bool forward);
 
 /* habit.c: how common such faces are elsewhere, in the suspect's plane or in a table's record. */
 typedef enum {
@@ -36,7 +38,7 @@ typedef struct {
     lks_idea idea; /* if broken, with the mean step of the suspect's faces */
     bool telling;  /* only telling faces count */
     /* Other levels count too, except at the same place. A band may be where a sloping surface, such
-     * as the tropopause, cuts this one. */
+     * as the tropopause, cuts this one, and a frozen box may go through the planes of a table. */
     bool across_planes;
     bool attached; /* it may be part of a larger hole, such as one that rounding freezes */
     size_t strays; /* so many more may be like it by chance */
@@ -52,6 +54,9 @@ void lks_convict(const lks_slab *slab, const lks_suspect *suspects, size_t count
 
 /* suspects.c: searches the scanned planes of a slab, and adds what it finds. */
 lks_status lks_find_boxes(const lks_slab *slab, lks_findings *findings, lks_error *err);
+
+/* patches.c: adds the short scaled runs of a mesh that its faces cannot show. */
+void lks_find_patches(const lks_slab *slab, lks_findings *findings);
 
 /* planes.c: adds the planes that are flawed as a whole, and so have no faces. */
 typedef struct {

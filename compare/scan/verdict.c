@@ -32,20 +32,25 @@ static bool is_new(const lks_slab *slab, const lks_suspect *suspect, lks_kin kin
     return lks_habit_of(slab, kin, other) <= LKS_FADING;
 }
 
-/* Whether the same place in the record beside this one has the same edges, and was not flagged. */
-static bool is_geography(const lks_slab *slab, const lks_suspect *suspect,
-                         const lks_outline *outline, const lks_findings *findings)
+typedef enum { UNKNOWN, PASSING, LASTING } permanence;
+
+/* It lasts if the record beside this one has the same edges there, and they were not flagged. */
+static permanence permanence_of(const lks_slab *slab, const lks_suspect *suspect,
+                                const lks_outline *outline, const lks_findings *findings)
 {
     const size_t other = lks_other_time(slab, suspect->seed, 0), shift = other - suspect->seed;
     size_t index[LKS_MAX_RANK];
     lks_suspect moved = *suspect;
     moved.first += shift;
     moved.last += shift;
-    if (other == SIZE_MAX || moved.first > moved.last || moved.last >= slab->count)
-        return false;
+    if (other == SIZE_MAX || moved.first > moved.last || moved.last >= slab->count ||
+        (suspect->is_run && slab->records.stride < outline->cells))
+        return UNKNOWN;
     lks_slab_index(slab, other, index);
-    return !lks_findings_hold(findings, suspect->idea.flaw, index) &&
-           4 * lks_outline_of(slab, &moved).all[LKS_FOR] > outline->all[LKS_FOR];
+    if (lks_findings_hold(findings, suspect->idea.flaw, index))
+        return PASSING;
+    return 4 * lks_outline_of(slab, &moved).all[LKS_FOR] > outline->all[LKS_FOR] ? LASTING
+                                                                                 : PASSING;
 }
 
 static bool is_mask_like(const lks_slab *slab, const lks_suspect *suspect,
@@ -66,14 +71,19 @@ static bool is_day_or_night(const lks_slab *slab, const lks_suspect *suspect,
            10 * share < 6 * plane;
 }
 
+static size_t faces_across(const lks_outline *outline, size_t axis)
+{
+    return lks_faces_in(outline->votes[2 * axis]) + lks_faces_in(outline->votes[2 * axis + 1]);
+}
+
 /* The tropopause and the polar night make steps from one latitude to the next, and twilight may
  * seem to end one. With a single end a factor must be telling along each side. With none it must be
  * exact, and not lie at the middle as the tropics do. */
 static bool is_zonal_step(const lks_slab *slab, const lks_suspect *suspect,
                           const lks_outline *outline)
 {
-    const size_t *told = outline->told, axis = told[0] + told[1] < told[2] + told[3],
-                 end = 2 - 2 * axis;
+    const size_t *told = outline->told;
+    const size_t axis = faces_across(outline, 0) < faces_across(outline, 1), end = 2 - 2 * axis;
     const size_t ends = (size_t)(told[end] > 0) + (told[end + 1] > 0);
     if (slab->axes[0].length == 1 || ends == 2 ||
         outline->exact[end] + outline->exact[end + 1] > 0 ||
@@ -101,19 +111,10 @@ static bool is_natural(const lks_slab *slab, const lks_suspect *suspect, const l
         return is_zonal_step(slab, suspect, outline);
     case LKS_BROKEN:
         return is_mask_like(slab, suspect, outline) ||
-               is_geography(slab, suspect, outline, findings);
+               permanence_of(slab, suspect, outline, findings) == LASTING;
     default:
         return false;
     }
-}
-
-static bool has_three_sheer_sides(const lks_outline *outline)
-{
-    size_t sheer = 0;
-    for (size_t way = 0; way < LKS_WAYS; way++)
-        sheer += outline->votes[way][LKS_FOR] >= LKS_LEAST_SIDE &&
-                 outline->votes[way][LKS_FOR] == lks_faces_in(outline->votes[way]);
-    return sheer >= 3;
 }
 
 /* A cap, a mask, or in a table a band: a flaw only where the field had no such edge before. */
@@ -126,7 +127,7 @@ static bool must_be_new(const lks_slab *slab, const lks_suspect *suspect,
         return true;
     if (slab->geometry == LKS_TABLE && !is_pattern(kin) &&
         (lks_is_band(outline) ||
-         (!lks_is_closed(outline) && !kin.telling && !has_three_sheer_sides(outline))))
+         (!lks_is_closed(outline) && !kin.telling && !lks_is_bite(slab, suspect, outline))))
         return true;
     return suspect->idea.flaw == LKS_ZEROED && is_mask_like(slab, suspect, outline);
 }
@@ -140,25 +141,28 @@ static bool is_sharper_than_nature(const lks_outline *outline)
         touched += outline->votes[way][LKS_FOR] > 0;
     }
     const size_t *all = outline->all;
-    return shown >= 3 || (all[LKS_FOR] >= all[LKS_GRADUAL] &&
-                          (shown == 2 || (touched >= 2 && 4 * all[LKS_MUTE] <= all[LKS_FOR]) ||
-                           lks_has_both_ends(outline)));
+    return shown >= 3 || lks_shows_an_end_and_more(outline) ||
+           (all[LKS_FOR] >= all[LKS_GRADUAL] &&
+            (shown == 2 || (touched >= 2 && 4 * all[LKS_MUTE] <= all[LKS_FOR])));
 }
 
 static bool stands_among_edges(const lks_slab *slab, const lks_suspect *suspect,
-                               const lks_outline *outline, lks_kin kin)
+                               const lks_outline *outline, lks_kin kin, permanence stay)
 {
     const lks_flaw flaw = suspect->idea.flaw;
+    /* An island would stay, so in a shape that passes a few faces may be spoilt by a kink. */
+    const size_t excused = stay == PASSING ? lks_faces_in(outline->all) / 8 : 0;
     if (!lks_has_footprint(outline) ||
         (flaw == LKS_SCALED &&
-         (kin.across_planes || (outline->all[LKS_AGAINST] > 0 && !slab->mesh))))
+         (kin.across_planes || (outline->all[LKS_AGAINST] > excused && !slab->mesh))))
         return false;
     /* Near a pole, the terminator of an equinox turns a corner. */
     if (!suspect->is_run && !(lks_is_closed(outline) && lks_sides_of(outline) == LKS_WAYS) &&
         (3 * outline->rows > 2 * slab->axes[0].length ||
          3 * outline->columns > 2 * slab->axes[1].length))
         return false;
-    if (lks_is_closed(outline) && lks_has_full_size(suspect, outline))
+    if (lks_has_exact_ends(outline) ||
+        (lks_is_closed(outline) && lks_has_full_size(suspect, outline)))
         return true;
     return flaw != LKS_BROKEN && (flaw == LKS_ZEROED || flaw == LKS_UNWRITTEN || kin.telling) &&
            lks_is_bite(slab, suspect, outline);
@@ -175,17 +179,16 @@ static bool stands_in_ragged(const lks_slab *slab, const lks_suspect *suspect,
            20 * outline->all[LKS_MUTE] <= outline->all[LKS_FOR];
 }
 
-/* An island may be square, but it stays; a cloud may be, but not by one factor all round. */
-static bool is_sharp_and_passing(const lks_slab *slab, const lks_suspect *suspect,
-                                 const lks_outline *outline, const lks_findings *findings)
+/* A cloud may be square, but not by one factor all round. */
+static bool is_sharp_all_round(const lks_slab *slab, const lks_suspect *suspect,
+                               const lks_outline *outline)
 {
     const size_t faces = lks_faces_in(outline->all);
     return suspect->idea.flaw == LKS_SCALED && slab->geometry == LKS_MAP &&
-           slab->records.length > 1 && lks_sides_of(outline) >= 3 &&
-           lks_has_full_size(suspect, outline) && lks_has_footprint(outline) &&
-           lks_is_plain(slab, outline) && outline->all[LKS_AGAINST] == 0 &&
-           4 * outline->all[LKS_FOR] >= 3 * faces && 2 * outline->telling >= faces &&
-           !is_geography(slab, suspect, outline, findings);
+           lks_sides_of(outline) >= 3 && lks_has_full_size(suspect, outline) &&
+           lks_has_footprint(outline) && lks_is_plain(slab, outline) &&
+           outline->all[LKS_AGAINST] == 0 && 4 * outline->all[LKS_FOR] >= 3 * faces &&
+           2 * outline->telling >= faces;
 }
 
 /* Frozen cells of one value, or of two beside other frozen cells, may be held at limits or be
@@ -239,7 +242,8 @@ static bool stands(const lks_slab *slab, const lks_suspect *suspect, const lks_f
     const lks_flaw flaw = suspect->idea.flaw;
     lks_kin kin = {.idea = suspect->idea, .telling = is_telling(slab, suspect, &outline)};
     kin.attached = 2 * outline.all[LKS_MUTE] > outline.all[LKS_FOR];
-    kin.across_planes = slab->geometry == LKS_MAP && !is_pattern(kin) && lks_is_band(&outline);
+    kin.across_planes = is_pattern(kin) ? slab->geometry == LKS_TABLE
+                                        : slab->geometry == LKS_MAP && lks_is_band(&outline);
     if (flaw == LKS_SCALED && kin.telling)
         kin.strays = outline.telling / 8;
     if (flaw == LKS_BROKEN)
@@ -255,13 +259,14 @@ static bool stands(const lks_slab *slab, const lks_suspect *suspect, const lks_f
         return true;
     if (doubtful)
         return false;
-    if (habit <= LKS_EDGED)
-        return stands_among_edges(slab, suspect, &outline, kin);
-    /* An island has rounded corners, and stays. */
-    if (outline.all[LKS_AGAINST] > 0 && is_geography(slab, suspect, &outline, findings))
+    /* An island stays, and has rounded corners or joins a coast. */
+    const permanence stay = permanence_of(slab, suspect, &outline, findings);
+    if (stay == LASTING && !is_pattern(kin) && outline.all[LKS_AGAINST] + outline.all[LKS_MUTE] > 0)
         return false;
+    if (habit <= LKS_EDGED)
+        return stands_among_edges(slab, suspect, &outline, kin, stay);
     return stands_in_ragged(slab, suspect, &outline) ||
-           is_sharp_and_passing(slab, suspect, &outline, findings);
+           (stay == PASSING && is_sharp_all_round(slab, suspect, &outline));
 }
 
 static void add_finding(const lks_slab *slab, const lks_suspect *suspect, lks_findings *findings)

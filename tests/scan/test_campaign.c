@@ -115,17 +115,41 @@ TEST(planted_faults_are_found_and_located)
     assert_true(100 * all.partial.found >= 80 * all.partial.trials);
 }
 
-/* Night, the terminator, a change of sign or the edge hides two sides or more of each. */
-TEST(faults_that_show_few_sides_are_located)
+static void assert_located(const uint64_t *seeds, size_t count)
 {
-    static const uint64_t seeds[] = {100363, 100748,  100834,  100835, 101984, 103236,
-                                     103736, 104119,  104401,  106331, 106960, 108383,
-                                     111066, 8005706, 8006270, 8006743};
-    for (size_t i = 0; i < LKS_COUNT(seeds); i++) {
+    for (size_t i = 0; i < count; i++) {
         const trial done = planted_trial(seeds[i]);
         if (done.changed == 0 || !is_exact(&done))
             FAIL("the fault of seed %llu was not located", (unsigned long long)seeds[i]);
     }
+}
+
+/* Night, the terminator, a change of sign or the edge hides two sides or more of each. */
+TEST(faults_that_show_few_sides_are_located)
+{
+    static const uint64_t seeds[] = {100363,  100748,  100834,  100835,   101984,  103236, 103736,
+                                     104119,  104401,  106331,  106960,   108383,  111066, 8005706,
+                                     8006270, 8006743, 9006056, 10005808, 30010768};
+    assert_located(seeds, LKS_COUNT(seeds));
+}
+
+TEST(runs_that_show_only_their_ends_are_located)
+{
+    static const uint64_t seeds[] = {10000767, 10001110, 10004959, 10007533, 30028047};
+    assert_located(seeds, LKS_COUNT(seeds));
+}
+
+TEST(the_date_line_and_the_end_of_a_level_hide_nothing)
+{
+    static const uint64_t seeds[] = {10007495, 30006678, 30030715};
+    assert_located(seeds, LKS_COUNT(seeds));
+}
+
+/* Two are scaled in twilight, and one is frozen where the field hardly changes. */
+TEST(runs_in_a_coarse_mesh_are_located)
+{
+    static const uint64_t seeds[] = {30020813, 30023752, 30000782};
+    assert_located(seeds, LKS_COUNT(seeds));
 }
 
 TEST(nearly_square_islands_and_a_saturated_front_raise_nothing)
@@ -133,6 +157,13 @@ TEST(nearly_square_islands_and_a_saturated_front_raise_nothing)
     assert_int_equal(clean_trial(109915).excess, 0);
     assert_int_equal(clean_trial(110499).excess, 0);
     assert_int_equal(clean_trial(9007254).excess, 0);
+}
+
+TEST(a_square_cape_that_stays_and_a_small_factor_on_few_sides_raise_nothing)
+{
+    assert_int_equal(clean_trial(30016130).excess, 0);
+    assert_int_equal(clean_trial(30029287).excess, 0);
+    assert_int_equal(clean_trial(30035391).excess, 0);
 }
 
 TEST(clean_fields_raise_nothing)
@@ -161,6 +192,10 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(planted_faults_are_found_and_located),
         cmocka_unit_test(faults_that_show_few_sides_are_located),
+        cmocka_unit_test(runs_that_show_only_their_ends_are_located),
+        cmocka_unit_test(the_date_line_and_the_end_of_a_level_hide_nothing),
+        cmocka_unit_test(runs_in_a_coarse_mesh_are_located),
+        cmocka_unit_test(a_square_cape_that_stays_and_a_small_factor_on_few_sides_raise_nothing),
         cmocka_unit_test(nearly_square_islands_and_a_saturated_front_raise_nothing),
         cmocka_unit_test(clean_fields_raise_nothing),
     };
