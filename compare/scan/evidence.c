@@ -136,6 +136,8 @@ static bool is_low(const lks_slab *slab, lks_site site, double base)
 static bool was_a_pattern(const lks_slab *slab, lks_site site)
 {
     site.cell -= slab->records.stride;
+    if (slab->values[site.cell] == 0.0)
+        return false;
     bool slopes = false, level = false;
     for (size_t way = 0; way < LKS_WAYS; way += 2) {
         double back[2], on[2];
@@ -145,7 +147,7 @@ static bool was_a_pattern(const lks_slab *slab, lks_site site)
         level |= back[1] == back[0] || on[1] == on[0];
     }
     /* A mesh's neighbours lie at all angles, so one of night may have day on either side. */
-    return slab->values[site.cell] != 0.0 && (!level || (slopes && !slab->mesh));
+    return !level || (slopes && !slab->mesh);
 }
 
 /* Whether what is zero in a hole, and has these values outside it, was not heading for zero. */
@@ -159,6 +161,8 @@ static bool is_cut_off(const lks_slab *slab, const double v[LKS_RAY], bool low)
 
 static lks_vote vote_on_frozen(const lks_slab *slab, lks_site inner, lks_site outer, size_t way)
 {
+    if (!(slab->marks[outer.cell] & LKS_CHANGED))
+        return plain_vote(LKS_UNSURE);
     const double own = slab->values[inner.cell];
     double now[LKS_RAY], change[LKS_RAY];
     lks_site earlier = outer;
@@ -170,8 +174,6 @@ static lks_vote vote_on_frozen(const lks_slab *slab, lks_site inner, lks_site ou
         change[i] -= now[i];
         now[i] -= own;
     }
-    if (!(slab->marks[outer.cell] & LKS_CHANGED))
-        return plain_vote(LKS_UNSURE);
     /* Where the change turns its sign, a pattern may stay too. */
     lks_site opposite = inner;
     const bool turns =
