@@ -42,14 +42,26 @@ FUNCTION double load_again(const double *slot)
 }
 #define ENTRY(entry) load_again(&work[(SPECIES + (entry)) * LANES])
 #define FORGET_LOADS() asm volatile("" ::: "memory")
-#define TIMES __dmul_rn              /* never fused, so that fast has the bits of chemistry.c */
-#define IN_ANY_LANE __syncthreads_or /* and lanes that parted to swap cells meet again */
+#define TIMES __dmul_rn /* never fused, so that fast has the bits of chemistry.c */
+/* A team is the threads of a warp. */
+#define RANK (THREAD_INDEX % 32u)
+#define TEAM (THREAD_INDEX < LANES / 32u * 32u ? 32u : LANES % 32u)
+#define TEAM_MASK (~0u >> (32u - TEAM))
+#define VOTE(condition) __ballot_sync(TEAM_MASK, condition)
+#define FIRST_VOTER(votes) ((lks_u32)__ffs((int)(votes)) - 1u)
+#define VALUE_OF(rank, value) __shfl_sync(TEAM_MASK, value, (int)(rank))
+#define TEAM_BARRIER() __syncwarp(TEAM_MASK)
 #define RARELY static __device__ __noinline__
 #else
 #define ENTRY(entry) work[(SPECIES + (entry)) * LANES]
 #define FORGET_LOADS() ((void)0)
 #define TIMES(a, b) ((a) * (b))
-#define IN_ANY_LANE(condition) (condition)
+#define RANK 0u
+#define TEAM 1u
+#define VOTE(condition) ((lks_u32)(condition))
+#define FIRST_VOTER(votes) 0u
+#define VALUE_OF(rank, value) (value)
+#define TEAM_BARRIER() ((void)0)
 #define RARELY static __attribute__((noinline))
 #endif
 
@@ -211,11 +223,58 @@ FUNCTION void attempt_step(GLOBAL const chemistry_setup *setup, GLOBAL const dou
     }
 }
 
+/* The rate constants and the start of the step are neighbours in `kept`. */
+FUNCTION void load_cell(SHARED double *work, GLOBAL double *kept, GLOBAL const double *source,
+                        GLOBAL const double *rates, size_t cells)
+{
+    enum { IN_FLIGHT = 4, ROWS = REACTIONS + SPECIES };
+    ROLLED for (lks_u32 first = RANK; first < ROWS; first += IN_FLIGHT * TEAM)
+    {
+        double values[IN_FLIGHT] = {0};
+        UNROLL for (lks_u32 n = 0, row = first; n < IN_FLIGHT; n++, row += TEAM)
+        {
+            if (row < ROWS)
+                values[n] =
+                    *(row < REACTIONS ? rates + row * cells : source + (row - REACTIONS) * cells);
+        }
+        UNROLL for (lks_u32 n = 0, row = first; n < IN_FLIGHT; n++, row += TEAM)
+        {
+            if (row < ROWS)
+                RATE(row) = values[n];
+            if (row < ROWS && row >= REACTIONS)
+                STATE(row - REACTIONS) = values[n];
+        }
+    }
+}
+
+/* The whole team moves each lane's cells, or it would wait for one thread's trips to memory. */
+FUNCTION void exchange_cells(SHARED double *team_work, GLOBAL double *team_kept, lane_state *lane,
+                             GLOBAL const double *source, GLOBAL const double *rates,
+                             GLOBAL double *advanced, size_t cells)
+{
+    TEAM_BARRIER();
+    for (lks_u32 votes = VOTE(lane->load_cell || lane->store_cell != NO_CELL); votes;
+         votes &= votes - 1) {
+        const lks_u32 rank = FIRST_VOTER(votes);
+        const lks_i32 done = VALUE_OF(rank, lane->store_cell);
+        const lks_i32 next = VALUE_OF(rank, lane->load_cell ? lane->cell : NO_CELL);
+        SHARED double *work = team_work + rank;
+        ROLLED for (lks_u32 i = RANK; i < SPECIES && done != NO_CELL; i += TEAM)
+            advanced[i * cells + (size_t)done] = STATE(i);
+        TEAM_BARRIER();
+        if (next != NO_CELL)
+            load_cell(work, team_kept + rank, source + next, rates + next, cells);
+    }
+    TEAM_BARRIER();
+    lane->load_cell = false;
+    lane->store_cell = NO_CELL;
+}
+
 KERNEL_WITH(chemistry_solve, LANES, BLOCKS_PER_UNIT)
 (KERNEL_CONTEXT GLOBAL const chemistry_setup *RESTRICT setup,
  GLOBAL const double *RESTRICT tolerances, GLOBAL const double *RESTRICT source,
- GLOBAL const double *RESTRICT rates, GLOBAL double *RESTRICT scratch,
- GLOBAL double *RESTRICT advanced, GLOBAL lks_i32 *counts, GLOBAL lks_u32 *queue)
+ GLOBAL const double *RESTRICT rates, GLOBAL double *scratch, GLOBAL double *RESTRICT advanced,
+ GLOBAL lks_i32 *counts, GLOBAL lks_u32 *queue)
 {
 #if !defined(__CUDACC__)
     SHARED_ARRAY double on_chip[(SPECIES + ENTRIES) * LANES];
@@ -225,18 +284,12 @@ KERNEL_WITH(chemistry_solve, LANES, BLOCKS_PER_UNIT)
 #endif
     SHARED double *work = on_chip + THREAD_INDEX;
     GLOBAL double *kept = scratch + (size_t)BLOCK_INDEX * KEPT_ROWS * PITCH + THREAD_INDEX;
-    const size_t cells = setup->cells;
     lane_state lane = {0};
+    lane.store_cell = NO_CELL;
     admit_cell(setup, &lane, counts, OWN_QUEUE);
     for (;;) {
-        if (lane.load_cell) {
-            BY_DOZENS FOR_EACH_SPECIES (i) STATE(i) = START(i) =
-                source[i * cells + (size_t)lane.cell];
-            BY_DOZENS for (lks_u32 r = 0; r < REACTIONS; r++) RATE(r) =
-                rates[r * cells + (size_t)lane.cell];
-            lane.load_cell = false;
-        }
-        if (!IN_ANY_LANE(lane.cell != NO_CELL))
+        exchange_cells(work - RANK, kept - RANK, &lane, source, rates, advanced, setup->cells);
+        if (!VOTE(lane.cell != NO_CELL))
             return;
         if (lane.cell != NO_CELL && lane.status == CELL_UNFINISHED) {
             attempt_step(setup, tolerances, work, kept, &lane);
@@ -244,7 +297,6 @@ KERNEL_WITH(chemistry_solve, LANES, BLOCKS_PER_UNIT)
                 plan_attempt(setup, &lane);
         }
         if (lane.cell != NO_CELL && lane.status != CELL_UNFINISHED) {
-            BY_DOZENS FOR_EACH_SPECIES (i) advanced[i * cells + (size_t)lane.cell] = STATE(i);
             retire_cell(setup, &lane, counts);
             admit_cell(setup, &lane, counts, OWN_QUEUE);
         }
