@@ -11,11 +11,12 @@ target_link_libraries(lks_test_chemistry PUBLIC lks_test_support lks_cases)
 
 option(LOCKSTEP_SLOW_TESTS "Build the tests labelled slow; if not, run ctest -LE slow" ON)
 
-# lks_test(NAME [QUICK_CC] [LABELS label...] USES target...) builds test_NAME.c as the test FOLDER.NAME.
+# lks_test(NAME [QUICK_CC] [NO_PROGRAM] [LABELS label...] USES target...) builds test_NAME.c as the test FOLDER.NAME.
 # Labels: "memcheck" also runs under Valgrind in CI; "slow" is left out of the sanitizer run.
 # QUICK_CC compiles the cpu ports of that test with support/quick_cc.sh.
+# NO_PROGRAM says that it never runs lockstep, which then need not be built for it.
 function(lks_test name)
-  cmake_parse_arguments(ARG "QUICK_CC" "" "LABELS;USES" ${ARGN})
+  cmake_parse_arguments(ARG "QUICK_CC;NO_PROGRAM" "" "LABELS;USES" ${ARGN})
   get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
   set(target test_${folder}_${name})
   add_executable(${target} test_${name}.c)
@@ -23,7 +24,9 @@ function(lks_test name)
     set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
   endif()
   target_link_libraries(${target} PRIVATE lks_test_support ${ARG_USES})
-  add_dependencies(${target} lockstep)
+  if(NOT ARG_NO_PROGRAM)
+    add_dependencies(${target} lockstep)
+  endif()
   add_test(NAME ${folder}.${name} COMMAND ${target})
   set_tests_properties(${folder}.${name} PROPERTIES
     LABELS "${ARG_LABELS}"

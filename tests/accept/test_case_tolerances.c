@@ -19,6 +19,7 @@ static const char *source_of(const json_t *result)
 
 TEST(the_built_in_tolerances_are_current)
 {
+    skip_under_sanitizers();
     const char *names[] = {"chapman", "pollu", "chemistry"};
     for (size_t i = 0; i < LKS_COUNT(names); i++) {
         assert_exit(LOCKSTEP("accept", names[i], "--backend", "cpu", "--arithmetic", "fast",

@@ -11,7 +11,8 @@ fail() {
     echo "failed: $*" >&2
     exit 1
 }
-quietly() { "$@" >"$work/log" 2>&1 || { cat "$work/log" && fail "$*"; }; }
+log=$work/log
+quietly() { "$@" >"$log" 2>&1 || { cat "$log" && fail "$*"; }; }
 
 # outside_project FOLDER LANGUAGES [CMAKE_OPTION...] builds outside/, and runs its tests.
 outside_project() {
@@ -19,9 +20,9 @@ outside_project() {
     quietly "$cmake" -S "$here/outside" -B "$build" "-DLANGUAGES=$2" "${@:3}"
     quietly "$cmake" --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
     (cd "$build" && quietly "$ctest" --output-on-failure --no-tests=error)
-    ! grep -E 'Test +#' "$work/log" | grep -v ': outside\.' || fail "$1 has tests of Lockstep's"
+    ! grep -E 'Test +#' "$log" | grep -v ': outside\.' || fail "$1 has tests of Lockstep's"
     if [[ -e $build/lockstep/outside.differs ]]; then
-        grep -q 'outside.no_gpu.*Skipped' "$work/log" || fail "a missing GPU was not a skip"
+        grep -q 'outside.no_gpu.*Skipped' "$log" || fail "a missing GPU was not a skip"
         grep -q '<failure' "$build/lockstep/outside.differs/junit.xml" || fail "no difference found"
     fi
     echo "ok: $1 ($2)"
@@ -54,7 +55,7 @@ check_ranks() { # PREFIX
         OMPI_MCA_btl=self,vader OMPI_MCA_btl_vader_single_copy_mechanism=none \
         "$MPIRUN" -n 2 "$1/bin/lockstep" cases)
     # Ranks that had not found each other would both print.
-    [[ $(grep -c 'The built-in cases' "$work/log") == 1 ]] || fail "the ranks did not join"
+    [[ $(grep -c 'The built-in cases' "$log") == 1 ]] || fail "the ranks did not join"
     echo "ok: MPI"
 }
 
@@ -73,7 +74,7 @@ check_accept() {
         TMPDIR="$folder/tmp" OMP_WAIT_POLICY=passive ${LD_LIBRARY_PATH:+"LD_LIBRARY_PATH=$LD_LIBRARY_PATH"} \
         ${LOCKSTEP_CC:+"LOCKSTEP_CC=$LOCKSTEP_CC"} lockstep accept "${@:2}" --out out)
     [[ -s $folder/empty/out/report.html && -z $(ls -A "$folder/home") ]] || fail "accept's files"
-    echo "ok: $(grep -m 1 ^PASS "$work/log")"
+    echo "ok: $(grep -m 1 ^PASS "$log")"
 }
 
 check_files() { # PREFIX

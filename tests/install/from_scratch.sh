@@ -15,6 +15,19 @@ quietly git -C "$work/lockstep.git" config receive.shallowUpdate true
 quietly git -C "$here" push "$url" HEAD:refs/heads/release
 quietly git -C "$work/lockstep.git" symbolic-ref HEAD refs/heads/release
 
+# These builds run beside the rest, most of which takes one core.
+(
+    log=$work/fetched.log
+    fetched=("-DURL=$url" "-DTAG=$commit")
+    outside_project fetched 'C;Fortran' "${fetched[@]}"
+    # With a pkg-config that knows no library but xxHash.
+    mkdir "$work/only_xxhash"
+    cp "$(pkg-config --variable=pcfiledir libxxhash)/libxxhash.pc" "$work/only_xxhash"
+    PKG_CONFIG_PATH='' PKG_CONFIG_LIBDIR=$work/only_xxhash \
+        outside_project fetched_solver Fortran "${fetched[@]}" -DLOCKSTEP_SOLVER_ONLY=ON
+) &
+fetching=$!
+
 clone=$work/clone
 quietly git clone "$url" "$clone"
 read -ra options <<<"${LOCKSTEP_CMAKE_OPTIONS-}"
@@ -48,8 +61,8 @@ echo "ok: Depends:$depends"
 for prefix in "$work/installed" "$work/tar" "$work/deb/usr"; do
     echo "--- ${prefix#"$work"/}"
     check_files "$prefix"
-    # All three hold the same program, so one kernel will do for two of them.
-    if [[ $prefix == */tar ]]; then check_accept "$prefix"; else check_accept "$prefix" chapman; fi
+    # All three hold the same program, so one takes every kernel, and two compile one.
+    if [[ $prefix == */tar ]]; then LOCKSTEP_CC=none check_accept "$prefix"; else check_accept "$prefix" chapman; fi
     check_ranks "$prefix"
     check_pkg_config "$prefix"
 done
@@ -62,11 +75,4 @@ for example in chemistry_host plugin_kernel plugin_port; do
     (cd "$work/$example" && quietly ctest --output-on-failure --no-tests=error --exclude-regex 'inject|bench')
     echo "ok: the installed example $example"
 done
-
-fetched=("-DURL=$url" "-DTAG=$commit")
-outside_project fetched 'C;Fortran' "${fetched[@]}"
-# With a pkg-config that knows no library but xxHash.
-mkdir "$work/only_xxhash"
-cp "$(pkg-config --variable=pcfiledir libxxhash)/libxxhash.pc" "$work/only_xxhash"
-PKG_CONFIG_PATH='' PKG_CONFIG_LIBDIR=$work/only_xxhash \
-    outside_project fetched_solver Fortran "${fetched[@]}" -DLOCKSTEP_SOLVER_ONLY=ON
+wait "$fetching"

@@ -120,6 +120,7 @@ static statistics counter_statistics(lks_recipe recipe)
  */
 TEST(the_counter_generator_has_the_mean_and_spread_of_ecrad)
 {
+    skip_under_sanitizers();
     const statistics found = counter_statistics((lks_recipe){.backend = LKS_BACKEND_REFERENCE});
     assert_true(found.largest_z < 5.0);
     assert_true(found.least_ratio > 0.5 && found.largest_ratio < 2.0);

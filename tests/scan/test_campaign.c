@@ -168,6 +168,7 @@ TEST(a_square_cape_that_stays_and_a_small_factor_on_few_sides_raise_nothing)
 
 TEST(clean_fields_raise_nothing)
 {
+    skip_under_sanitizers();
     bool tried[FAMILIES] = {false};
     for (uint64_t seed = 0; seed < 300 || memchr(tried, false, sizeof tried); seed++) {
         const trial done = clean_trial(seed);

@@ -103,6 +103,13 @@ void skip_program_without_data(void)
         exit(77);
 }
 
+void skip_under_sanitizers(void)
+{
+#ifdef __SANITIZE_ADDRESS__
+    skip();
+#endif
+}
+
 void require_compiler(void)
 {
     const char *compiler = getenv("LOCKSTEP_CC");

@@ -71,6 +71,8 @@ void skip_program_without_data(void);
 
 /* For a test that edits a port's source: skips it where LOCKSTEP_CC=none forbids compiling. */
 void require_compiler(void);
+/* For a test that takes one path thousands of times, where other tests take it too. */
+void skip_under_sanitizers(void);
 
 typedef struct {
     int status;         /* the exit status, or 128 + the signal */

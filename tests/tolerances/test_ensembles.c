@@ -64,6 +64,7 @@ TEST(scores_are_squared_correlations)
 /* The bounds hold 99.8% of a binomial distribution with 100 trials and a rate of 0.2. */
 TEST(false_alarms_come_at_the_stated_rate)
 {
+    skip_under_sanitizers();
     assert_in_range(toy_failures(lorenz_96, 8, 8, 0.0, 0.2, 100), 9, 33);
     assert_in_range(toy_failures(repeating_subcolumns, 12, 4, 0.0, 0.2, 100), 9, 33);
 }
@@ -346,6 +347,7 @@ TEST(an_absurd_box_shows_among_far_larger_ones_and_among_zeros)
 
 TEST(heavy_tails_and_changing_masks_make_no_strays)
 {
+    skip_under_sanitizers();
     const toy_model honest[] = {student_field, log_normal_field, showers,
                                 stormy_field,  cloud_tops,       student_scalar};
     size_t refusals = 0;
