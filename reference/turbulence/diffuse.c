@@ -7,6 +7,16 @@ static real mean(real a, real b)
     return REAL(0.5) * (a + b);
 }
 
+/* An update of the state may round the same way in every step, so in a long run its form matters
+ * more than a perturbed start. Some members of an ensemble therefore take the other forms. The
+ * traced steps keep these, and with them their tight limits. */
+enum { DIRECTIONS_IN_TURN = 2, WEIGHTED_TERMS = 4 };
+
+static bool takes_form(const grid *g, uint64_t form)
+{
+    return g->order & form && g->step >= TURBULENCE_TRACED_STEPS;
+}
+
 /* A coefficient at the points where a field lives. */
 static void move_to_points(const grid *g, size_t field, const real *centred, real *moved)
 {
@@ -28,6 +38,7 @@ static real inflow(const real *phi, const real *kh, ptrdiff_t neighbour)
 
 static void mix_horizontally(const grid *g, const real *phi, const real *kh, real *mixed)
 {
+    const bool in_turn = takes_form(g, DIRECTIONS_IN_TURN);
     for (size_t k = 0; k < g->nz; k++) {
         const real rate = g->dt / (g->levels[k].rho * (g->dx * g->dx));
         for (size_t j = 0; j < g->ny; j++)
@@ -36,7 +47,8 @@ static void mix_horizontally(const grid *g, const real *phi, const real *kh, rea
                 const real *own = phi + c.at, *own_kh = kh + c.at;
                 const real zonal = inflow(own, own_kh, c.west) + inflow(own, own_kh, c.east);
                 const real meridional = inflow(own, own_kh, c.south) + inflow(own, own_kh, c.north);
-                mixed[c.at] = own[0] + rate * (zonal + meridional);
+                mixed[c.at] = in_turn ? own[0] + rate * zonal + rate * meridional
+                                      : own[0] + rate * (zonal + meridional);
             }
     }
 }
@@ -75,9 +87,12 @@ static void substitute_downward(const grid *g, size_t field, const real *psi, co
                                 real *x)
 {
     const size_t plane = g->nx * g->ny;
+    const bool weighted = takes_form(g, WEIGHTED_TERMS);
     for (size_t at = g->cells; at-- > 0;) {
-        const real value =
-            at + plane < g->cells ? psi[at] + pull[at] * (x[at + plane] - psi[at]) : psi[at];
+        real value = psi[at];
+        if (at + plane < g->cells)
+            value = weighted ? pull[at] * x[at + plane] + (REAL(1) - pull[at]) * value
+                             : value + pull[at] * (x[at + plane] - value);
         x[at] = tap_step(g, TURBULENCE_TAP_MIXED + field, at, value);
     }
 }

@@ -13,6 +13,7 @@ typedef struct {
 
 typedef struct {
     const lks_work *work;
+    uint64_t order; /* see lks_reference */
     size_t nx, ny, nz, cells;
     real dt, dx, a_min, c_x, c_z, heat_ratio;
     level *levels;

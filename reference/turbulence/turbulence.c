@@ -35,13 +35,13 @@ static lks_status advance(grid *g, size_t steps, real *scratch, lks_error *err)
     return LKS_OK;
 }
 
-/* There is no long sum to reorder. */
 REFERENCE_OF(turbulence)
-(const lks_work *work, uint64_t order __attribute__((unused)), lks_error *err)
+(const lks_work *work, uint64_t order, lks_error *err)
 {
     const lks_turbulence_options *options = work->options;
     const size_t *size = work->size;
     grid g = {.work = work,
+              .order = order,
               .nx = size[TURBULENCE_X],
               .ny = size[TURBULENCE_Y],
               .nz = size[TURBULENCE_Z],

@@ -24,7 +24,7 @@ calibration:
   false_alarms: 0
   false_alarm_rate: 0 # leave-one-out: each member judged by tolerances made without it
   typical_tolerance: 1.9e-07 # the relative error that fails one value, in the median variable
-  loosest_tolerance: 8.6e-06 # the same in the loosest variable
+  loosest_tolerance: 8.5e-06 # the same in the loosest variable
   typical_median_rel: 1.9e-13 # the relative error that fails if most values have it
   blind_variables: 0
 warnings:
@@ -38,6 +38,6 @@ variables:
   - {name: "theta", shape: {"z": 30, "y": 70, "x": 70}, units: "K",
      atol: 8.9e-07, rtol: 8.9e-16, record_rms: 4.1e-10, record_abs_bias: 1.3e-11, record_median_rel: 1.5e-13}
   - {name: "K_h", shape: {"z": 30, "y": 70, "x": 70}, units: "kg m-1 s-1",
-     atol: 0, rtol: 5.4e-07, record_rms: 1.6e-06, record_abs_bias: 8.1e-09, record_median_rel: 2.0e-13}
+     atol: 0, rtol: 5.4e-07, record_rms: 1.5e-06, record_abs_bias: 8.0e-09, record_median_rel: 2.0e-13}
   - {name: "K_v", shape: {"z": 30, "y": 70, "x": 70}, units: "kg m-1 s-1",
-     atol: 1.3e-04, rtol: 7.2e-06, record_rms: 3.7e-07, record_abs_bias: 3.4e-10, record_median_rel: 4.2e-11}
+     atol: 1.3e-04, rtol: 7.1e-06, record_rms: 3.7e-07, record_abs_bias: 3.7e-10, record_median_rel: 4.3e-11}
