@@ -280,7 +280,8 @@ KERNEL_WITH(chemistry_solve, LANES, BLOCKS_PER_UNIT)
     SHARED_ARRAY double on_chip[(SPECIES + ENTRIES) * LANES];
 #endif
 #if ON_HOST
-    ticket_book tickets = {queue, 0};
+    ticket_book tickets = {0};
+    tickets.shared = queue;
 #endif
     SHARED double *work = on_chip + THREAD_INDEX;
     GLOBAL double *kept = scratch + (size_t)BLOCK_INDEX * KEPT_ROWS * PITCH + THREAD_INDEX;
