@@ -1,5 +1,7 @@
 #include "gpu/chemistry/unroll.h"
 
+#include <math.h>
+
 /* The LU factors by columns, which is also the order of their slots. */
 typedef struct {
     const lks_mechanism *mechanism;
@@ -44,6 +46,16 @@ static void write_product(const writer *w, size_t r, size_t omitted)
     }
 }
 
+/* The coefficient is exact, and has no point, which %a would take from a host model's locale. */
+static void write_term(const writer *w, size_t target, char sign, double coefficient)
+{
+    int exponent = 0;
+    const double significand = ldexp(frexp(fabs(coefficient), &exponent), 53);
+    lks_text_printf(w->out, " x[%zu] %c= %s0x%llxp%d * p;", target, sign,
+                    signbit(coefficient) ? "-" : "", (unsigned long long)significand,
+                    exponent - 53);
+}
+
 static void write_tendency(const writer *w)
 {
     lks_text_puts(w->out, "#define TENDENCY");
@@ -53,7 +65,7 @@ static void write_tendency(const writer *w)
         for (size_t i = 0; i < reaction->change_count; i++) {
             const lks_term *change = &reaction->changes[i];
             if (change->index < w->plan->size)
-                lks_text_printf(w->out, " x[%zu] += %a * p;", change->index, change->coefficient);
+                write_term(w, change->index, '+', change->coefficient);
         }
     }
     lks_text_puts(w->out, "\n");
@@ -70,8 +82,8 @@ static void write_slopes(const writer *w, size_t species)
             for (size_t i = 0; i < reaction->change_count; i++) {
                 const lks_term *change = &reaction->changes[i];
                 if (change->index < w->plan->size)
-                    lks_text_printf(w->out, " x[%zu] -= %a * p;", w->plan->row[change->index],
-                                    change->coefficient * reaction->reactants[j].coefficient);
+                    write_term(w, w->plan->row[change->index], '-',
+                               change->coefficient * reaction->reactants[j].coefficient);
             }
         }
     }
