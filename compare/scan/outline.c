@@ -336,10 +336,12 @@ static bool shows_a_hole(const lks_outline *outline)
         one_side |= outline->votes[way][LKS_FOR] == support;
     if (one_side && outline->rows > 1 && outline->columns == 1)
         return false;
-    /* A run may lie along a line where the field is near zero, or between night and the edge of the
-     * plane, and show only its ends. */
+    /* A run may lie along a line where the field is near zero, or have night on one flank, and show
+     * only its ends. */
+    const size_t flank = lks_larger(agreeing(outline->votes[0]), agreeing(outline->votes[1]));
     const bool ends =
-        (all[LKS_MUTE] == 0 || all[LKS_NO_FACE] >= outline->cells) && has_both_ends(outline);
+        (all[LKS_MUTE] == 0 || lks_larger(all[LKS_NO_FACE], flank) >= outline->cells) &&
+        has_both_ends(outline);
     /* A frozen pattern says much by itself, but rounding may freeze one beside a limit. */
     const bool pattern = is_full_run(outline) && outline->told[2] + outline->told[3] > 0 &&
                          outline->telling >= (all[LKS_MUTE] > 0 ? 2U : 1U);

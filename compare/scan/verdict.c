@@ -127,7 +127,8 @@ static bool must_be_new(const lks_slab *slab, const lks_suspect *suspect,
         return true;
     if (slab->geometry == LKS_TABLE && !is_pattern(kin) &&
         (lks_is_band(outline) ||
-         (!lks_is_closed(outline) && !kin.telling && !lks_is_bite(slab, suspect, outline))))
+         (!lks_is_closed(outline) && !kin.telling && !lks_shows_an_end_and_more(outline) &&
+          !lks_is_bite(slab, suspect, outline))))
         return true;
     return suspect->idea.flaw == LKS_ZEROED && is_mask_like(slab, suspect, outline);
 }
