@@ -35,6 +35,7 @@ typedef struct {
     size_t memory;       /* most bytes on the device */
     size_t block_cells;  /* cells that a block of threads advances together */
     size_t cell_threads; /* threads that share one cell */
+    bool divided;        /* unroll for several threads, even where one would be faster */
 } lks_launch_shape;
 
 #define LKS_PLUGIN_PREFIX "plugin:"

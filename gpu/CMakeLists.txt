@@ -4,7 +4,7 @@ lks_library(lks_gpu
           host/compiler.c host/host_device.c host/launched.c
           opencl/opencl_api.c opencl/opencl_device.c
           chemistry/port.c chemistry/programs.c chemistry/schedule.c chemistry/shape.c
-          chemistry/runs.c chemistry/tape.c chemistry/unroll.c
+          chemistry/rounds.c chemistry/runs.c chemistry/tape.c chemistry/unroll.c
   USES lks_mechanism OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
 target_compile_definitions(lks_gpu PUBLIC
   LKS_BUILT_BY="${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}")

@@ -355,11 +355,11 @@ static lks_status launch_part(lks_chemistry_port *port, lks_error *err)
                                           port->buffers.constants, port->buffers.source,
                                           port->buffers.registers, port->buffers.rates,
                                           port->buffers.advanced, port->buffers.counts}};
-    /* The unrolled solver lacks the last three, which end the list if they are NULL. */
+    /* The unrolled solvers lack the last three, which end the list if they are NULL. */
     const lks_launch solve = {
         .kernel = "chemistry_solve",
         .blocks = solver_blocks(port, cells),
-        .threads = port->shape.lanes * port->shape.workers,
+        .threads = port->shape.threads,
         .shared_bytes = port->shape.shared_bytes,
         .buffers = {port->buffers.setup, port->buffers.tolerances, port->buffers.source,
                     port->buffers.rates, port->buffers.scratch, port->buffers.advanced,

@@ -1,5 +1,6 @@
 #include "gpu/chemistry/programs.h"
 
+#include "gpu/chemistry/factors.h"
 #include "gpu/chemistry/runs.h"
 
 enum { MOST_TERMS = 20000000 };
@@ -103,12 +104,8 @@ static uint32_t product_slot(builder *b, kinetics *k, size_t r, size_t omitted)
     *task = (lks_task){.target = b->first_product + (uint32_t)k->product_count,
                        .start = START_SLOT,
                        .extra = b->first_rate + (uint32_t)r};
-    for (size_t j = 0; j < reaction->reactant_count; j++) {
-        const lks_term *reactant = &reaction->reactants[j];
-        const int factors = (int)reactant->coefficient - (reactant->index == omitted);
-        for (int n = 0; n < factors && reactant->index < b->plan->size; n++)
-            add_term(b, task, species_slot(reactant->index), 0);
-    }
+    for (size_t n = 0, i = 0; lks_nth_factor(reaction, b->plan->size, omitted, n, &i); n++)
+        add_term(b, task, species_slot(i), 0);
     if (task->term_count == 0)
         return task->extra;
     k->product_count++;

@@ -2,6 +2,7 @@
 
 #include "core/sizes.h"
 #include "gpu/chemistry/programs.h"
+#include "gpu/chemistry/rounds.h"
 #include "gpu/chemistry/unroll.h"
 
 enum {
@@ -19,8 +20,12 @@ enum {
      * and a thread's 255 registers must hold a vector. */
     MOST_UNROLLED_TERMS = 3200,
     MOST_UNROLLED_SPECIES = 90,
-    MOST_UNROLLED_LANES = 128, /* two such blocks take all of a unit's registers */
-    DRIVER_OVERHEAD = 1024     /* bytes on the chip for each block */
+    MOST_UNROLLED_LANES = 128,  /* two such blocks take all of a unit's registers */
+    MOST_DIVIDED_TERMS = 10000, /* which bounds the time to compile */
+    WARP = 32,
+    LEAST_DIVIDED_LANES = 24,
+    LANE_STATE_BYTES = 64, /* at most */
+    DRIVER_OVERHEAD = 1024 /* bytes on the chip for each block */
 };
 
 static size_t rounded_up(size_t value, size_t step)
@@ -59,34 +64,80 @@ static unsigned index_bits(const lks_problem *problem, size_t slot_stride)
     return slots <= UINT16_MAX && coefficients <= UINT16_MAX ? 16 : 32;
 }
 
+/* A cell's state, of `vector` values, and its matrix. Slots go in pairs. */
+static size_t unrolled_cell_bytes(const lks_problem *problem, size_t vector)
+{
+    return (rounded_up(vector, 2) + rounded_up(problem->plan.lu_nonzeros, 2)) * sizeof(double);
+}
+
+/* See gpu/kernels/chemistry_statements.h. */
+static size_t kept_bytes(const lks_problem *problem, size_t lanes, size_t vector)
+{
+    const size_t rows = problem->mechanism->reaction_count + (1 + problem->method->stages) * vector;
+    return rounded_up(lanes, KEPT_ALIGNMENT) * rows * sizeof(double);
+}
+
+/* Planted bugs are edits of the general source. */
+static bool can_unroll(const lks_problem *problem, const lks_recipe *recipe, size_t most_terms)
+{
+    return recipe->edit_count == 0 && problem->plan.size <= MOST_UNROLLED_SPECIES &&
+           lks_unrolled_terms(problem) <= most_terms;
+}
+
+static bool is_left_to_cuda(const lks_recipe *recipe)
+{
+    return recipe->backend == LKS_BACKEND_CUDA && !recipe->launch.cell_threads &&
+           !recipe->launch.block_cells;
+}
+
 /* CUDA takes it for a small mechanism of which a warp's cells fit on the chip. Others have to ask
- * for one thread to a cell. Planted bugs are edits of the general source. */
+ * for one thread to a cell. */
 static bool choose_unrolled(const lks_problem *problem, const lks_recipe *recipe,
                             const lks_device_limits *limits, lks_block_shape *out)
 {
     const lks_launch_shape *wish = &recipe->launch;
-    const size_t species = problem->plan.size;
-    const size_t cell_bytes = (species + problem->plan.lu_nonzeros) * sizeof(double);
+    const size_t cell_bytes = unrolled_cell_bytes(problem, problem->plan.size);
     const size_t fitting = limits->block_shared / cell_bytes;
-    const bool wanted = wish->cell_threads ? wish->cell_threads == 1
-                                           : recipe->backend == LKS_BACKEND_CUDA &&
-                                                 !wish->block_cells && fitting >= limits->warp;
-    if (!wanted || recipe->edit_count > 0 || species > MOST_UNROLLED_SPECIES ||
-        lks_unrolled_terms(problem) > MOST_UNROLLED_TERMS ||
+    const bool wanted =
+        wish->cell_threads == 1 || (is_left_to_cuda(recipe) && fitting >= limits->warp);
+    if (!wanted || wish->divided || !can_unroll(problem, recipe, MOST_UNROLLED_TERMS) ||
         fitting < lks_larger(1, wish->block_cells))
         return false;
     const size_t lanes =
         wish->block_cells ? wish->block_cells : lks_smaller(fitting, MOST_UNROLLED_LANES);
     const size_t blocks = limits->unit_shared >= 2 * (lanes * cell_bytes + DRIVER_OVERHEAD) ? 2 : 1;
-    const size_t kept =
-        problem->mechanism->reaction_count + (1 + problem->method->stages) * species;
     *out = (lks_block_shape){.lanes = lanes,
                              .workers = 1,
+                             .threads = lanes,
                              .blocks_per_unit = blocks,
                              .blocks = limits->units * blocks + wish->variant % 2,
                              .shared_bytes = lanes * cell_bytes,
-                             .scratch_bytes =
-                                 rounded_up(lanes, KEPT_ALIGNMENT) * kept * sizeof(double),
+                             .scratch_bytes = kept_bytes(problem, lanes, problem->plan.size),
+                             .unrolled = true};
+    return true;
+}
+
+/* CUDA takes it for a larger one, if most lanes of a warp get a cell. */
+static bool choose_divided(const lks_problem *problem, const lks_recipe *recipe,
+                           const lks_device_limits *limits, lks_block_shape *out)
+{
+    const size_t owners = LKS_DIVIDED_WORKERS - 1;
+    const size_t vector = rounded_up(problem->plan.size, 2 * owners);
+    const size_t cell_bytes = unrolled_cell_bytes(problem, vector);
+    const size_t lanes = lks_smaller(limits->block_shared / (cell_bytes + LANE_STATE_BYTES), WARP);
+    const bool wanted =
+        recipe->launch.divided || (is_left_to_cuda(recipe) && lanes >= LEAST_DIVIDED_LANES);
+    if (!wanted || lanes == 0 || !can_unroll(problem, recipe, MOST_DIVIDED_TERMS))
+        return false;
+    const size_t row = recipe->backend == LKS_BACKEND_CUDA ? WARP : lanes;
+    *out = (lks_block_shape){.lanes = lanes,
+                             .workers = LKS_DIVIDED_WORKERS,
+                             .threads = LKS_DIVIDED_WORKERS * row,
+                             .owned = vector / owners,
+                             .blocks_per_unit = 1,
+                             .blocks = limits->units + recipe->launch.variant % 2,
+                             .shared_bytes = lanes * cell_bytes,
+                             .scratch_bytes = kept_bytes(problem, lanes, vector),
                              .unrolled = true};
     return true;
 }
@@ -102,6 +153,7 @@ lks_status lks_block_shape_choose(const lks_problem *problem, const lks_recipe *
         const size_t vectors = (2 + problem->method->stages) * problem->plan.size * sizeof(double);
         *out = (lks_block_shape){.lanes = HOST_LANES,
                                  .workers = 1,
+                                 .threads = HOST_LANES,
                                  .group = 1,
                                  .blocks = limits->units + other,
                                  .scratch_bytes = HOST_LANES * (cell_bytes + vectors),
@@ -112,7 +164,8 @@ lks_status lks_block_shape_choose(const lks_problem *problem, const lks_recipe *
 
     if (wish->block_cells > 32 || wish->block_cells & (wish->block_cells - 1))
         return lks_fail(err, LKS_EINPUT, "block_cells must be 1, 2, 4, 8, 16 or 32");
-    if (choose_unrolled(problem, recipe, limits, out))
+    if (choose_unrolled(problem, recipe, limits, out) ||
+        choose_divided(problem, recipe, limits, out))
         return LKS_OK;
 
     size_t lanes = wish->block_cells ? wish->block_cells : choose_lanes(limits, cell_bytes);
@@ -139,6 +192,7 @@ lks_status lks_block_shape_choose(const lks_problem *problem, const lks_recipe *
                              .owned = owned,
                              .in_registers = limits->is_gpu && owned <= MOST_OWNED,
                              .workers = workers,
+                             .threads = lanes * workers,
                              .group = group,
                              .blocks_per_unit = blocks_per_unit,
                              .blocks = limits->units * blocks_per_unit,
@@ -176,24 +230,26 @@ static void define_tail(const lks_problem *problem, size_t rows, lks_text *out)
 
 const char *lks_block_shape_source(const lks_block_shape *shape)
 {
-    return shape->unrolled ? "gpu/kernels/chemistry_unrolled.c" : "gpu/kernels/chemistry.c";
+    if (!shape->unrolled)
+        return "gpu/kernels/chemistry.c";
+    return shape->workers > 1 ? "gpu/kernels/chemistry_divided.c"
+                              : "gpu/kernels/chemistry_unrolled.c";
 }
 
 lks_status lks_block_shape_defines(const lks_problem *problem, const lks_block_shape *shape,
                                    lks_text *out, lks_error *err)
 {
-    if (shape->unrolled) {
-        lks_text_printf(out, "#define LANES %zu\n#define BLOCKS_PER_UNIT %zu\n", shape->lanes,
-                        shape->blocks_per_unit);
-        return lks_unroll(problem, out, err);
-    }
     lks_text_printf(out,
-                    "#define LANES %zu\n#define WORKERS %zu\n#define GROUP %zu\n"
-                    "#define BLOCKS_PER_UNIT %zu\n#define OWNED %zu\n#define IN_REGISTERS %d\n"
-                    "#define STAGES %zu\n"
+                    "#define LANES %zu\n#define WORKERS %zu\n#define BLOCKS_PER_UNIT %zu\n"
+                    "#define OWNED %zu\n#define STAGES %zu\n",
+                    shape->lanes, shape->workers, shape->blocks_per_unit, shape->owned,
+                    problem->method->stages);
+    if (shape->unrolled)
+        return lks_unroll(problem, shape->workers > 1, out, err);
+    lks_text_printf(out,
+                    "#define GROUP %zu\n#define IN_REGISTERS %d\n"
                     "#define SHARED_SLOTS %zu\n#define INDEX_BITS %u\n#define TAIL %zu\n",
-                    shape->lanes, shape->workers, shape->group, shape->blocks_per_unit,
-                    shape->owned, shape->in_registers, problem->method->stages,
+                    shape->group, shape->in_registers,
                     shape->shared_bytes / shape->lanes / sizeof(double), shape->index_bits,
                     shape->tail);
     if (shape->tail > 0)

@@ -8,6 +8,7 @@
 typedef struct {
     size_t lanes;   /* cells in a block */
     size_t workers; /* threads that share a cell */
+    size_t threads; /* in a block */
     size_t group;   /* workers in a warp */
     size_t blocks_per_unit, blocks;
     size_t shared_bytes;  /* of a block's workspace on the chip, or 0 */
@@ -16,7 +17,7 @@ typedef struct {
     bool in_registers;    /* their vectors */
     size_t tail;          /* last rows of the matrix, which are worked on in registers */
     bool on_host;
-    bool unrolled; /* gpu/kernels/chemistry_unrolled.c runs it, with one worker */
+    bool unrolled; /* the mechanism is written out as code, divided if there are several workers */
     unsigned index_bits;
 } lks_block_shape;
 

@@ -1,5 +1,6 @@
-/* Writes a mechanism's kinetics and linear algebra out as statements, for
- * gpu/kernels/chemistry_unrolled.c. They hold only indices and numbers, never a user's text. */
+/* Writes a mechanism's kinetics and linear algebra out as the statements that
+ * gpu/kernels/chemistry_statements.h describes. They hold only indices and numbers, never a user's
+ * text. */
 #ifndef LKS_GPU_CHEMISTRY_UNROLL_H
 #define LKS_GPU_CHEMISTRY_UNROLL_H
 
@@ -9,7 +10,7 @@
 /* About how many multiplications the statements hold. */
 size_t lks_unrolled_terms(const lks_problem *problem);
 
-/* Appends the problem's sizes, and the macros FACTOR, TENDENCY and SOLVE. */
-lks_status lks_unroll(const lks_problem *problem, lks_text *out, lks_error *err);
+/* Appends the problem's sizes and statements, for one worker or `divided` among several. */
+lks_status lks_unroll(const lks_problem *problem, bool divided, lks_text *out, lks_error *err);
 
 #endif

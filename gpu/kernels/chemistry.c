@@ -152,18 +152,13 @@ FUNCTION void steer_lanes(GLOBAL const chemistry_setup *setup, WORKSPACE lanes *
         lane_state state = states[lane];
         state.keep_step = state.load_cell = false;
         state.store_cell = NO_CELL;
-        if (state.cell != NO_CELL && state.status == CELL_UNFINISHED) {
+        if (is_attempting(&state)) {
             const double error = lks_sqrt(LANE(squares, lane) / setup->norm_count);
             /* A pivot without an inverse always spoils the error, so it is sought only then. */
             judge_attempt(setup, &state, error,
                           !lks_is_finite(error) && is_singular(setup, work, lane));
-            if (state.status == CELL_UNFINISHED)
-                plan_attempt(setup, &state);
         }
-        if (state.cell != NO_CELL && state.status != CELL_UNFINISHED) {
-            retire_cell(setup, &state, counts);
-            admit_cell(setup, &state, counts, queue);
-        }
+        move_on(setup, &state, counts, queue);
         set_step(setup, work, lane, state.h);
         states[lane] = state;
     }
@@ -221,20 +216,10 @@ FUNCTION void start_block(GLOBAL const chemistry_setup *setup, WORKSPACE lanes *
     SLOT(SLOT_ZERO) = in_all_lanes(0.0);
     SLOT(SLOT_ONE) = in_all_lanes(1.0);
     FOR_EACH_LANE (lane) {
-        lane_state state = {0};
-        state.store_cell = NO_CELL;
-        admit_cell(setup, &state, counts, queue);
+        const lane_state state = start_lane(setup, counts, queue);
         set_step(setup, work, lane, state.h);
         states[lane] = state;
     }
-}
-
-FUNCTION bool any_cell_left(SHARED const lane_state *states)
-{
-    bool any = false;
-    for (lks_u32 lane = 0; lane < LANES; lane++)
-        any |= states[lane].cell != NO_CELL;
-    return any;
 }
 
 KERNEL_WITH(chemistry_solve, LANES *WORKERS, BLOCKS_PER_UNIT)
@@ -281,7 +266,7 @@ KERNEL_WITH(chemistry_solve, LANES *WORKERS, BLOCKS_PER_UNIT)
         if (now.actions) { /* one test costs a GPU less than all of these */
             if (now.actions & DO_EXCHANGE) {
                 exchange_cells(setup, work, &own, states, source, rates, advanced);
-                busy = any_cell_left(states);
+                busy = any_cell_left(states, LANES);
             }
 #if ON_HOST
             act(setup, tolerances, work, &own, &now);

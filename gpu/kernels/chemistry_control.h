@@ -125,4 +125,38 @@ FUNCTION void admit_cell(GLOBAL const chemistry_setup *setup, lane_state *lane,
 }
 /* NOLINTEND(readability-non-const-parameter) */
 
+FUNCTION lane_state start_lane(GLOBAL const chemistry_setup *setup, GLOBAL const lks_i32 *counts,
+                               QUEUE *queue)
+{
+    lane_state lane = {0};
+    lane.store_cell = NO_CELL;
+    admit_cell(setup, &lane, counts, queue);
+    return lane;
+}
+
+FUNCTION bool is_attempting(const lane_state *lane)
+{
+    return lane->cell != NO_CELL && lane->status == CELL_UNFINISHED;
+}
+
+/* After a judgement: plans the cell's next attempt, or takes the next cell. */
+FUNCTION void move_on(GLOBAL const chemistry_setup *setup, lane_state *lane, GLOBAL lks_i32 *counts,
+                      QUEUE *queue)
+{
+    if (is_attempting(lane))
+        plan_attempt(setup, lane);
+    if (lane->cell != NO_CELL && lane->status != CELL_UNFINISHED) {
+        retire_cell(setup, lane, counts);
+        admit_cell(setup, lane, counts, queue);
+    }
+}
+
+FUNCTION bool any_cell_left(SHARED const lane_state *states, lks_u32 count)
+{
+    bool any = false;
+    for (lks_u32 lane = 0; lane < count; lane++)
+        any |= states[lane].cell != NO_CELL;
+    return any;
+}
+
 #endif

@@ -1,48 +1,14 @@
 /* The chemistry port for mechanisms whose whole step fits a GPU's instruction cache: one thread
- * for each cell, with the matrix on the chip and the vector at hand in registers.
- *
- * The recipe defines the sizes below; FRESH, with a bit for each stage that takes a new tendency;
- * and the statements that gpu/chemistry/unroll.c writes. */
-#include "gpu/kernels/chemistry_control.h"
-#include "gpu/kernels/chemistry_rates.h"
-#include "gpu/kernels/hopeful_math.h"
+ * for each cell, with the matrix on the chip and the vector at hand in registers. */
+#define VECTOR SPECIES
+#include "gpu/kernels/chemistry_statements.h"
 
 #ifndef FACTOR /* for tools that read this source on its own */
-enum { LANES = 1, BLOCKS_PER_UNIT = 1, SPECIES = 1, REACTIONS = 1, ENTRIES = 1 };
-enum { STAGES = 2, FRESH = 3 };
-#define FACTOR p = RATE(0), PUT(0, INVERSE(x[0] = shift + p));
+#define FACTOR p = RATE(0), ENTRY(0) = INVERSE(x[0] = shift + p);
 #define TENDENCY p = RATE(0), x[0] += p;
-#define SOLVE x[0] *= ENTRY(0);
 #endif
 
-/* `work` is on the chip: the state at which the kinetics are wanted, and the LU factors. */
-#define STATE(i) work[(i)*LANES]
-#define PUT(entry, value) (work[(SPECIES + (entry)) * LANES] = (value))
-
-/* `kept` is in main memory, but small enough to stay in its cache. */
-enum { PITCH = (LANES + KEPT_ALIGNMENT - 1) / KEPT_ALIGNMENT * KEPT_ALIGNMENT };
-enum { KEPT_ROWS = REACTIONS + (1 + STAGES) * SPECIES };
-#define RATE(r) kept[(r)*PITCH]
-#define START(i) RATE(REACTIONS + (i))
-#define SAVED_TENDENCY(i) START(SPECIES + (i))
-#define STAGE(j, i) START((2 + (j)) * SPECIES + (i))
-
 #if defined(__CUDACC__)
-extern __shared__ double on_chip[];
-
-/* The compiler would keep every value that it has seen in a register, and then spill them. */
-FUNCTION double load_again(const double *slot)
-{
-    double value = 0;
-    asm volatile("ld.shared.f64 %0, [%1];"
-                 : "=d"(value)
-                 : "r"((lks_u32)__cvta_generic_to_shared(slot))
-                 : "memory");
-    return value;
-}
-#define ENTRY(entry) load_again(&work[(SPECIES + (entry)) * LANES])
-#define FORGET_LOADS() asm volatile("" ::: "memory")
-#define TIMES __dmul_rn /* never fused, so that fast has the bits of chemistry.c */
 /* A team is the threads of a warp. */
 #define RANK (THREAD_INDEX % 32u)
 #define TEAM (THREAD_INDEX < LANES / 32u * 32u ? 32u : LANES % 32u)
@@ -53,9 +19,6 @@ FUNCTION double load_again(const double *slot)
 #define TEAM_BARRIER() __syncwarp(TEAM_MASK)
 #define RARELY static __device__ __noinline__
 #else
-#define ENTRY(entry) work[(SPECIES + (entry)) * LANES]
-#define FORGET_LOADS() ((void)0)
-#define TIMES(a, b) ((a) * (b))
 #define RANK 0u
 #define TEAM 1u
 #define VOTE(condition) ((lks_u32)(condition))
@@ -65,14 +28,6 @@ FUNCTION double load_again(const double *slot)
 #define RARELY static __attribute__((noinline))
 #endif
 
-/* A loop is unrolled whole only where it names registers, since the code has to stay small. */
-#if ON_HOST
-#define ROLLED
-#define BY_DOZENS
-#else
-#define ROLLED _Pragma("unroll 1")
-#define BY_DOZENS _Pragma("unroll 12")
-#endif
 /* NOLINTBEGIN(bugprone-macro-parentheses): the argument is declared. */
 #define FOR_EACH_SPECIES(i) for (lks_u32 i = 0; (i) < SPECIES; (i)++)
 /* NOLINTEND(bugprone-macro-parentheses) */
@@ -91,7 +46,7 @@ FUNCTION bool factor_hopefully(SHARED double *work, GLOBAL const double *kept, d
 FUNCTION double checked_inverse(double pivot, bool *singular)
 {
     const double inverse = 1.0 / pivot;
-    *singular |= lks_abs(inverse) > 0x1.fffffffffffffp1023;
+    *singular |= is_infinite(inverse);
     return inverse;
 }
 
@@ -153,12 +108,11 @@ FUNCTION void take_stages(GLOBAL const chemistry_setup *setup, SHARED double *wo
         GLOBAL double *k = &STAGE((size_t)stage, 0);
         UNROLL FOR_EACH_SPECIES (i) k[i * PITCH] = x[i];
     }
-    UNROLL FOR_EACH_SPECIES (i) PUT(i, x[i]);
+    UNROLL FOR_EACH_SPECIES (i) ENTRY(i) = x[i];
     FORGET_LOADS();
 }
 
-/* Leaves the species' new value in the state, and gives its error and its tolerance.
- * tolerances holds atol and rtol for each species in turn. */
+/* Leaves the species' new value in the state, and gives its error and its tolerance. */
 FUNCTION double combine_stages(GLOBAL const chemistry_setup *setup, GLOBAL const double *tolerances,
                                SHARED double *work, GLOBAL const double *kept, size_t i,
                                double *tolerance)
@@ -167,12 +121,12 @@ FUNCTION double combine_stages(GLOBAL const chemistry_setup *setup, GLOBAL const
     double y_new = y, error = 0.0;
     UNROLL for (lks_u32 j = 0; j < STAGES; j++)
     {
-        const double k = j + 1 < STAGES ? STAGE(j, i) : STATE(SPECIES + i);
+        const double k = j + 1 < STAGES ? STAGE(j, i) : ENTRY(i);
         y_new += setup->m[j] * k;
         error += setup->e[j] * k;
     }
     STATE(i) = y_new;
-    *tolerance = tolerances[2 * i] + tolerances[2 * i + 1] * lks_max(lks_abs(y), lks_abs(y_new));
+    *tolerance = tolerance_of(tolerances, i, y, y_new);
     return error;
 }
 
@@ -184,10 +138,7 @@ FUNCTION double sum_of_squares(GLOBAL const chemistry_setup *setup, GLOBAL const
     BY_DOZENS FOR_EACH_SPECIES (i)
     {
         const double error = combine_stages(setup, tolerances, work, kept, i, &tolerance);
-        /* A species that is left out of the norm has an infinite tolerance. */
-        const bool left_out = tolerance > 0x1.fffffffffffffp1023;
-        const double scaled =
-            hopeful_quotient(left_out ? 0.0 * error : error, left_out ? 1.0 : tolerance, &doubt);
+        const double scaled = scale_hopefully(error, tolerance, &doubt);
         squares += scaled * scaled;
     }
     if (!doubt)
@@ -258,7 +209,7 @@ FUNCTION void exchange_cells(SHARED double *team_work, GLOBAL double *team_kept,
         const lks_u32 rank = FIRST_VOTER(votes);
         const lks_i32 done = VALUE_OF(rank, lane->store_cell);
         const lks_i32 next = VALUE_OF(rank, lane->load_cell ? lane->cell : NO_CELL);
-        SHARED double *work = team_work + rank;
+        SHARED double *work = team_work + (size_t)rank * PAIR;
         ROLLED for (lks_u32 i = RANK; i < SPECIES && done != NO_CELL; i += TEAM)
             advanced[i * cells + (size_t)done] = STATE(i);
         TEAM_BARRIER();
@@ -277,29 +228,22 @@ KERNEL_WITH(chemistry_solve, LANES, BLOCKS_PER_UNIT)
  GLOBAL lks_i32 *counts, GLOBAL lks_u32 *queue)
 {
 #if !defined(__CUDACC__)
-    SHARED_ARRAY double on_chip[(SPECIES + ENTRIES) * LANES];
+    SHARED_ARRAY double on_chip[SLOTS * LANES];
 #endif
 #if ON_HOST
     ticket_book tickets = {0};
     tickets.shared = queue;
 #endif
-    SHARED double *work = on_chip + THREAD_INDEX;
+    SHARED double *work = LANE_ON_CHIP(THREAD_INDEX);
     GLOBAL double *kept = scratch + (size_t)BLOCK_INDEX * KEPT_ROWS * PITCH + THREAD_INDEX;
-    lane_state lane = {0};
-    lane.store_cell = NO_CELL;
-    admit_cell(setup, &lane, counts, OWN_QUEUE);
+    lane_state lane = start_lane(setup, counts, OWN_QUEUE);
     for (;;) {
-        exchange_cells(work - RANK, kept - RANK, &lane, source, rates, advanced, setup->cells);
+        exchange_cells(work - (size_t)RANK * PAIR, kept - RANK, &lane, source, rates, advanced,
+                       setup->cells);
         if (!VOTE(lane.cell != NO_CELL))
             return;
-        if (lane.cell != NO_CELL && lane.status == CELL_UNFINISHED) {
+        if (is_attempting(&lane))
             attempt_step(setup, tolerances, work, kept, &lane);
-            if (lane.status == CELL_UNFINISHED)
-                plan_attempt(setup, &lane);
-        }
-        if (lane.cell != NO_CELL && lane.status != CELL_UNFINISHED) {
-            retire_cell(setup, &lane, counts);
-            admit_cell(setup, &lane, counts, OWN_QUEUE);
-        }
+        move_on(setup, &lane, counts, OWN_QUEUE);
     }
 }

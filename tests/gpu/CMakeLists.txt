@@ -1,5 +1,6 @@
 lks_test(ports USES lks_test_chemistry)
 lks_test(real_mechanisms LABELS slow USES lks_test_chemistry)
 lks_test(nvrtc LABELS slow USES lks_test_chemistry)
+lks_test(rounds USES lks_gpu)
 lks_test(quick_math)
 lks_test(hopeful_math)

@@ -39,6 +39,7 @@ static bool compile(const char *name, lks_recipe recipe, size_t shared_bytes, in
 TEST(a_small_mechanism_compiles_unrolled)
 {
     assert_true(compile("pollu", (lks_recipe){.arithmetic = LKS_STRICT}, 227 << 10, 90));
+    assert_true(compile("pollu", (lks_recipe){.launch.divided = true}, 227 << 10, 90));
 }
 
 TEST(strict_compiles)

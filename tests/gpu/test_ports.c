@@ -11,15 +11,17 @@ static void assert_port_matches(const lks_case *subject, lks_recipe recipe)
     assert_same_bits(reference, run_recipe(subject, recipe));
 }
 
-/* A small mechanism is unrolled for one thread to a cell, and interpreted for more. */
-static void assert_both_designs_match(const lks_case *subject, lks_backend backend)
+/* A small mechanism can be interpreted, unrolled for one thread to a cell, or for eight. */
+static void assert_every_design_matches(const lks_case *subject, lks_backend backend)
 {
     assert_port_matches(subject, (lks_recipe){.backend = backend, .launch.cell_threads = 4});
     assert_null(strstr(last_report.launch, "unrolled"));
     if (backend == LKS_BACKEND_CPU)
         return;
     assert_port_matches(subject, (lks_recipe){.backend = backend, .launch.cell_threads = 1});
-    assert_contains(last_report.launch, "unrolled");
+    assert_contains(last_report.launch, "threads per cell: 1, matrix in shared memory, unrolled");
+    assert_port_matches(subject, (lks_recipe){.backend = backend, .launch.divided = true});
+    assert_contains(last_report.launch, "threads per cell: 8, matrix in shared memory, unrolled");
 }
 
 static void every_method_has_the_same_bits(void **state)
@@ -33,9 +35,9 @@ static void every_method_has_the_same_bits(void **state)
 static void every_method_has_the_same_bits_unrolled(void **state)
 {
     for (size_t m = 0; m < LKS_METHOD_COUNT; m++)
-        assert_both_designs_match(CASE("chapman", "grid=7x5x5", "budgets=true",
-                                       text_of("method=%s", lks_rosenbrock_methods[m].name)),
-                                  BACKEND);
+        assert_every_design_matches(CASE("chapman", "grid=7x5x5", "budgets=true",
+                                         text_of("method=%s", lks_rosenbrock_methods[m].name)),
+                                    BACKEND);
 }
 
 static void no_launch_shape_changes_a_bit(void **state)
@@ -132,7 +134,9 @@ static void fast_is_close_and_repeats_itself(void **state)
         assert_close(values_of(fast, "O3")[cell] / values_of(reference, "O3")[cell], 1.0, 1e-9);
     lks_recipe other = {.backend = BACKEND, .arithmetic = LKS_FAST, .launch.variant = 1};
     assert_same_bits(fast, run_recipe(subject, other));
-    other.launch = (lks_launch_shape){.cell_threads = 4}; /* on cuda, the other design */
+    other.launch = (lks_launch_shape){.cell_threads = 4}; /* on cuda, the other designs */
+    assert_same_bits(fast, run_recipe(subject, other));
+    other.launch = (lks_launch_shape){.divided = BACKEND == LKS_BACKEND_CUDA};
     assert_same_bits(fast, run_recipe(subject, other));
 }
 
@@ -154,7 +158,7 @@ static void hard_cells_end_alike(void **state)
         const lks_case *subject =
             CASE(mechanism, text_of("input=%s", input), "method=rodas3", "max_steps=3000",
                  v == 1 ? "clip_negative=yes" : "clip_negative=no", variants[v]);
-        assert_both_designs_match(subject, BACKEND);
+        assert_every_design_matches(subject, BACKEND);
         const int32_t *status = counts_of(REFERENCE(subject), "status");
         for (size_t cell = 0; cell < 6; cell++)
             seen |= 1u << status[cell];
@@ -199,6 +203,19 @@ static void random_mechanisms_have_the_same_bits(void **state)
             (lks_recipe){.backend = BACKEND});
 }
 
+/* More species than owners, more columns than workers, and more cells than a block has lanes. */
+static void divided_steps_have_the_same_bits(void **state)
+{
+    lks_random random = {11};
+    for (size_t round = 0; round < (BACKEND == LKS_BACKEND_CUDA ? 6 : 1); round++) {
+        assert_port_matches(
+            CASE(random_mechanism(&random, 17 + 2 * round), "grid=7x5x3", "dt=50", "atol=1e-6"),
+            (lks_recipe){.backend = BACKEND, .launch.divided = true});
+        assert_contains(last_report.launch,
+                        "threads per cell: 8, matrix in shared memory, unrolled");
+    }
+}
+
 static void strict_refuses_a_compiler_that_breaks_its_rules(void **state)
 {
     static const char *const flags[] = {
@@ -232,6 +249,8 @@ int main(int argc, char **argv)
         ON_EVERY_PORT(fast_is_close_and_repeats_itself),
         ON_EVERY_PORT(hard_cells_end_alike),
         ON_EVERY_PORT(random_mechanisms_have_the_same_bits),
+        ON(LKS_BACKEND_CUDA, "cuda", divided_steps_have_the_same_bits),
+        ON(LKS_BACKEND_OPENCL, "opencl", divided_steps_have_the_same_bits),
         ON_EVERY_PORT(strict_refuses_a_compiler_that_breaks_its_rules),
     };
     cmocka_set_test_filter(argc > 1 ? argv[1] : "*");
