@@ -4,7 +4,7 @@
 here=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
 cmake=${CMAKE:-cmake} ctest=${CTEST:-ctest}
 work=$(mktemp -d)
-trap 'chmod -R u+w "$work"; rm -rf "$work"' EXIT
+trap 'wait; chmod -R u+w "$work"; rm -rf "$work"' EXIT
 chmod 755 "$work"
 
 fail() {
