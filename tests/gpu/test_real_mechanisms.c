@@ -39,10 +39,11 @@ static void mcm_isoprene(void **state)
     check_set(BACKEND, "mcm_isoprene", "mcm.kpp");
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
     skip_program_without_data();
     const struct CMUnitTest tests[] = {ON_EVERY_PORT(saprc99), ON_EVERY_PORT(mecca73),
                                        ON_EVERY_PORT(fullchem), ON_EVERY_PORT(mcm_isoprene)};
+    cmocka_set_test_filter(argc > 1 ? argv[1] : "*");
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
