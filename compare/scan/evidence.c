@@ -1,6 +1,7 @@
 #include "compare/scan/evidence.h"
 
 #include "compare/scan/jump.h"
+#include "compare/scan/night.h"
 
 static inline lks_vote plain_vote(lks_opinion opinion)
 {
@@ -51,7 +52,10 @@ double lks_jump_at(const lks_slab *slab, lks_site inner, size_t way)
     const lks_jump *jump = jump_between(slab, inner, outer, way);
     const lks_estimate own = lks_surest(jump);
     const double scale = scale_of(own.value), without = lks_least((double)jump->kink, jump->smooth);
-    return own.error < 0.35 * scale && without > 0.5 * scale ? own.value : (double)NAN;
+    /* Sunlight has no kinks by day. */
+    const bool sharp =
+        without > 0.5 * scale || (without > 0.3 * scale && lks_has_night(slab, inner.cell));
+    return own.error < 0.35 * scale && sharp ? own.value : (double)NAN;
 }
 
 /* Weighs the best account of the face with the factor against the best one without. */
@@ -182,10 +186,10 @@ static lks_vote vote_on_frozen(const lks_slab *slab, lks_site inner, lks_site ou
                 change[0] <
             0.0;
     /* But only along a line, which the cells of a mesh do not follow to the last digit. */
-    const bool beyond_chance = slab->mesh && fabs(change[0]) > 1e3 * lks_rounding(slab, own);
+    const bool moves = fabs(change[0]) > 1e3 * lks_rounding(slab, own);
     if (was_a_pattern(slab, inner))
-        return beyond_chance || (!turns && is_cut_off(slab, change, false))
-                   ? (lks_vote){.opinion = LKS_FOR, .weight = 1.0, .telling = true}
+        return (moves && slab->mesh) || (!turns && is_cut_off(slab, change, false))
+                   ? (lks_vote){.opinion = LKS_FOR, .weight = 1.0, .telling = true, .exact = moves}
                    : plain_vote(LKS_GRADUAL);
     /* A floor is not to blame for a neighbour that falls through it. */
     if (own != 0.0 && ((slab->marks[outer.cell] & LKS_ZERO) || slab->values[earlier.cell] == 0.0))

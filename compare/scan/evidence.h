@@ -34,7 +34,7 @@ typedef struct {
     double sureness; /* the weight of that in a mean */
     bool telling;    /* stale: no constant is frozen. Scaled: the factor fits well, and nothing else
                            does */
-    bool exact;      /* scaled: it fits within a few percent */
+    bool exact;      /* stale: far beyond rounding. Scaled: it fits within a few percent */
     bool certain;    /* and does so from either side */
 } lks_vote;
 

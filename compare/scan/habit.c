@@ -2,6 +2,7 @@
  * that it keeps: the faces like its own that no suspect explains. */
 #include "compare/scan/suspects.h"
 
+#include "compare/scan/night.h"
 #include "core/sizes.h"
 
 enum { STRAY_FACES = 2, NARROW_PLACES = 6 };
@@ -78,8 +79,8 @@ static void count_plane(const lks_slab *slab, lks_kin kin, size_t origin, size_t
             for (size_t i = 0, last = SIZE_MAX; i < length; i++) {
                 const lks_site site = lks_site_at(slab, origin, along ? line : i, along ? i : line);
                 const likeness like = likeness_at(slab, kin, site, 2 * axis + 1);
-                if (like == UNLIKE ||
-                    (kin.across_planes && borders_own(slab, own, site, 2 * axis + 1)))
+                if (like == UNLIKE || ((kin.across_planes || (kin.telling && origin != own)) &&
+                                       borders_own(slab, own, site, 2 * axis + 1)))
                     continue;
                 faces->alike += like == ALIKE;
                 faces->edges++;
@@ -93,7 +94,8 @@ lks_habit lks_habit_of(const lks_slab *slab, lks_kin kin, size_t cell)
 {
     const size_t own = lks_plane_of(slab, cell), record = lks_record_of(slab, cell);
     const bool alone =
-        (slab->geometry == LKS_MAP || slab->geometry == LKS_MESH) && !kin.across_planes;
+        !kin.across_planes &&
+        (slab->geometry == LKS_MAP || slab->geometry == LKS_MESH || lks_has_night(slab, cell));
     const size_t strays = slab->geometry == LKS_LINE ? 0 : STRAY_FACES + kin.strays;
     count faces = {0};
     for (size_t p = alone ? own : 0; p < (alone ? own + 1 : slab->plane_count); p++) {

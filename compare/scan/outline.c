@@ -1,5 +1,6 @@
 #include "compare/scan/outline.h"
 
+#include "compare/scan/night.h"
 #include "core/sizes.h"
 
 enum {
@@ -190,7 +191,7 @@ bool lks_has_footprint(const lks_outline *outline)
 }
 
 /* Two sides that meet show the factor; night or the edge of the plane may hide the rest. They need
- * 4 by 4 telling faces, of which an exact one counts twice, or are a long flank and an exact end.
+ * 4 by 4 telling faces, of which an exact one counts twice, or are long flanks and an exact end.
  */
 static bool has_sharp_corner(const lks_outline *outline)
 {
@@ -201,7 +202,7 @@ static bool has_sharp_corner(const lks_outline *outline)
         const size_t flank = corner / 2, end = 2 + corner % 2;
         sharp |= lks_smaller(told[flank], told[end]) >= 2 * depth
                      ? (told[flank] + exact[flank]) * (told[end] + exact[end]) >= side * side
-                     : told[flank] >= LONG_SIDE && exact[end] >= depth;
+                     : told[0] + told[1] + exact[flank] / 2 >= LONG_SIDE && exact[end] >= depth;
     }
     return sharp;
 }
@@ -284,6 +285,24 @@ bool lks_is_plain(const lks_slab *slab, const lks_outline *outline)
              (sides == 2 && 3 * outline->telling >= 2 * voiced)));
 }
 
+bool lks_crosses_the_day(const lks_slab *slab, const lks_suspect *suspect,
+                         const lks_outline *outline)
+{
+    const size_t *all = outline->all;
+    const double size = fabs(suspect->idea.jump);
+    /* At an equinox the faces along the terminator all err alike. */
+    const size_t south = 2 * lks_polar_axis(slab);
+    const bool zonal = outline->votes[south][LKS_FOR] + outline->votes[south + 1][LKS_FOR] > 0;
+    const bool side = zonal && all[LKS_FOR] + outline->telling >= LKS_LEAST_RUN * outline->depth &&
+                      all[LKS_FOR] >= all[LKS_UNSURE];
+    const bool end =
+        has_a_certain_end(outline) && outline->rows == 1 && outline->cells >= LKS_LEAST_RUN / 2;
+    return suspect->idea.flaw == LKS_SCALED && size >= LKS_RARE_LOG_FACTOR &&
+           size < LKS_STEEPEST_LOG_FACTOR && all[LKS_MUTE] > 0 &&
+           all[LKS_FOR] >= 8 * all[LKS_AGAINST] && (side || end) &&
+           lks_has_night(slab, suspect->seed);
+}
+
 /* A steep flank can look like a factor at a few faces, so it must be plain or show all round. */
 static bool shows_a_factor(const lks_slab *slab, const lks_suspect *suspect,
                            const lks_outline *outline)
@@ -326,6 +345,15 @@ bool lks_shows_an_end_and_more(const lks_outline *outline)
     return has_both_ends(outline) || (is_full_run(outline) && ends > 0 && flank >= outline->cells);
 }
 
+/* Certain ones count twice. */
+static size_t exact_faces_of(const lks_outline *outline)
+{
+    size_t faces = 0;
+    for (size_t way = 0; way < LKS_WAYS; way++)
+        faces += outline->exact[way] + outline->certain[way];
+    return faces;
+}
+
 /* One short stretch of a natural edge may be straight and abrupt, and where a field hardly changes,
  * rounding freezes some of it. */
 static bool shows_a_hole(const lks_outline *outline)
@@ -343,8 +371,9 @@ static bool shows_a_hole(const lks_outline *outline)
         (all[LKS_MUTE] == 0 || lks_larger(all[LKS_NO_FACE], flank) >= outline->cells) &&
         has_both_ends(outline);
     /* A frozen pattern says much by itself, but rounding may freeze one beside a limit. */
-    const bool pattern = is_full_run(outline) && outline->told[2] + outline->told[3] > 0 &&
-                         outline->telling >= (all[LKS_MUTE] > 0 ? 2U : 1U);
+    const bool pattern = exact_faces_of(outline) >= 2 * LKS_LEAST_SIDE ||
+                         (is_full_run(outline) && outline->told[2] + outline->told[3] > 0 &&
+                          outline->telling >= (all[LKS_MUTE] > 0 ? 2U : 1U));
     return (ends || pattern ||
             support >= (one_side && all[LKS_MUTE] > 0 ? LONG_SIDE : LKS_LEAST_SIDE)) &&
            support >= all[LKS_UNSURE];
@@ -362,7 +391,7 @@ bool lks_is_borne_out(const lks_slab *slab, const lks_suspect *suspect, const lk
 {
     const lks_flaw flaw = suspect->idea.flaw;
     const size_t *all = outline->all, support = all[LKS_FOR];
-    if (support == 0 || is_contradicted(outline))
+    if (support == 0 || (is_contradicted(outline) && !lks_crosses_the_day(slab, suspect, outline)))
         return false;
     if (slab->geometry == LKS_LINE)
         return outline->cells >= LKS_LEAST_RUN && support + all[LKS_MUTE] == lks_faces_in(all) &&
@@ -395,12 +424,9 @@ bool lks_is_borne_out(const lks_slab *slab, const lks_suspect *suspect, const lk
     /* A few cells of a mesh may be adjacent in memory by chance. */
     if (slab->mesh && all[LKS_MUTE] > support && support < LKS_LEAST_RUN)
         return false;
-    return flaw == LKS_SCALED ? shows_a_factor(slab, suspect, outline) : shows_a_hole(outline);
-}
-
-static size_t exact_faces_of(const lks_outline *outline)
-{
-    return outline->exact[0] + outline->exact[1] + outline->exact[2] + outline->exact[3];
+    if (flaw != LKS_SCALED)
+        return shows_a_hole(outline);
+    return shows_a_factor(slab, suspect, outline) || lks_crosses_the_day(slab, suspect, outline);
 }
 
 bool lks_is_plausible(const lks_slab *slab, lks_suspect *suspect)

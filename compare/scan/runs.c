@@ -107,6 +107,28 @@ static ending grow(const lks_slab *slab, lks_idea idea, size_t anchor, bool forw
     return best;
 }
 
+/* All but a run has the same faces as the run. Of the two, the shorter is the likelier. */
+static double likelihood_of(const lks_slab *slab, const lks_suspect *run)
+{
+    const double share =
+        (double)(run->last - run->first) / (double)(slab->axes[0].stride * slab->axes[0].length);
+    return lks_hole_mark(run->idea.flaw) ? 1.0 : 1.0 - 0.4 * lks_least(share, 1.0);
+}
+
+/* Doubtful flanks may have stopped a scaled run a few cells short of its end. */
+static size_t reach_end(const lks_slab *slab, lks_idea idea, size_t cell, bool forward)
+{
+    const size_t sense = forward ? 1 : SIZE_MAX, way = 2U + forward;
+    const size_t room =
+        lks_smaller(room_from(slab, cell, forward), LKS_LEAST_SIDE * slab->axes[1].stride + 1);
+    size_t end = cell;
+    if (lks_vote_on(slab, idea, lks_site_of(slab, cell), way).opinion == LKS_AGAINST)
+        for (size_t k = 1; k < room; k++)
+            if (lks_vote_on(slab, idea, lks_site_of(slab, cell + k * sense), way).exact)
+                end = cell + k * sense;
+    return end;
+}
+
 lks_suspect lks_best_run(const lks_slab *slab, lks_idea idea, size_t cell, bool forward)
 {
     lks_suspect best = {.idea = idea, .is_run = true, .seed = cell};
@@ -119,13 +141,28 @@ lks_suspect lks_best_run(const lks_slab *slab, lks_idea idea, size_t cell, bool 
         best.score = end.score;
         cell = end.cell;
     }
+    if (idea.flaw == LKS_SCALED && best.score > 0.0 && slab->axes[0].length > 1) {
+        best.first = reach_end(slab, idea, best.first, false);
+        best.last = reach_end(slab, idea, best.last, true);
+    }
     if (best.seed < best.first || best.seed > best.last)
         best.seed = best.first;
-    /* All but a run has the same faces as the run. Of the two, the shorter is the likelier. */
-    const double share =
-        (double)(best.last - best.first) / (double)(slab->axes[0].stride * slab->axes[0].length);
-    best.score *= lks_hole_mark(idea.flaw) ? 1.0 : 1.0 - 0.4 * lks_least(share, 1.0);
+    best.score *= likelihood_of(slab, &best);
     return best;
+}
+
+lks_suspect lks_rest_of_plane(const lks_slab *slab, const lks_suspect *run)
+{
+    const size_t panel = slab->axes[0].stride * slab->axes[0].length;
+    const size_t start = run->first / panel * panel, end = start + panel - 1;
+    lks_suspect rest = {.idea = {LKS_SCALED, -run->idea.jump}, .is_run = true};
+    if (run->last > end || (run->first == start) == (run->last == end))
+        return rest;
+    rest.first = run->first == start ? run->last + 1 : start;
+    rest.last = run->first == start ? end : run->first - 1;
+    rest.seed = run->first == start ? rest.first : rest.last;
+    rest.score = run->score / likelihood_of(slab, run) * likelihood_of(slab, &rest);
+    return rest;
 }
 
 lks_suspect lks_run_between_ends(const lks_slab *slab, lks_idea idea, size_t cell, bool forward)
@@ -141,10 +178,13 @@ lks_suspect lks_run_between_ends(const lks_slab *slab, lks_idea idea, size_t cel
         else if (end != cell)
             break;
     }
+    const bool exact =
+        end != cell && (lks_vote_on(slab, idea, lks_site_of(slab, end), way).exact ||
+                        lks_vote_on(slab, idea, lks_site_of(slab, cell), way ^ 1).exact);
     return (lks_suspect){idea,
                          true,
                          lks_smaller(cell, end),
                          lks_larger(cell, end),
                          cell,
-                         end == cell ? 0.0 : 2.0 /* its two ends */};
+                         exact ? 2.0 /* its two ends */ : 0.0};
 }

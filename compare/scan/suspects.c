@@ -1,6 +1,7 @@
 /* From seeds to suspects: each stretch of faces that looks like part of a side starts a search. */
 #include "compare/scan/suspects.h"
 
+#include "compare/scan/night.h"
 #include "core/sizes.h"
 
 #include <stdlib.h>
@@ -23,7 +24,8 @@ static bool keep(search *in, lks_suspect suspect)
     for (size_t i = in->count; i-- > 0 && i + 8 > in->count;)
         if (in->items[i].first == suspect.first && in->items[i].last == suspect.last &&
             in->items[i].idea.flaw == suspect.idea.flaw && in->items[i].is_run == suspect.is_run &&
-            in->items[i].score >= suspect.score)
+            in->items[i].score >= suspect.score &&
+            lks_same_jump(in->items[i].idea.jump, suspect.idea.jump))
             return true;
     if (suspect.score <= 0.0 || !lks_is_plausible(in->slab, &suspect))
         return false;
@@ -52,6 +54,7 @@ static lks_suspect seek_run(search *in, lks_idea idea, size_t cell, bool forward
         keep(in, lks_best_run(slab, idea, run.first - 1, false));
     if ((run.last + 1) % panel > 0)
         keep(in, lks_best_run(slab, idea, run.last + 1, true));
+    keep(in, lks_rest_of_plane(slab, &run));
     return run;
 }
 
@@ -212,6 +215,25 @@ static bool is_hopeless(const lks_slab *slab, const lks_census *census)
            (!slab->mesh || census->breaking > MOST_SCATTERED);
 }
 
+/* Beside the night a field rises so steeply that a factor need not break it. Only faces between
+ * latitudes count, since at an equinox those along the terminator all err alike. */
+static void sow_at_dawn(const lks_slab *slab, size_t origin)
+{
+    const size_t polar = lks_polar_axis(slab), north = slab->axes[polar].stride;
+    for (size_t row = 0; row + !polar < slab->axes[0].length; row++)
+        for (size_t column = 0; column + polar < slab->axes[1].length; column++) {
+            const size_t cell = lks_site_at(slab, origin, row, column).cell;
+            const double a = fabs(slab->values[cell]), b = fabs(slab->values[cell + north]);
+            if (lks_most(a, b) <= 1.25 * lks_least(a, b) || a == 0.0 || b == 0.0)
+                continue;
+            for (size_t side = 0; side < 2; side++) {
+                const size_t own = cell + side * north, way = 2 * polar + !side;
+                if (fabs(lks_jump_at(slab, lks_site_of(slab, own), way)) >= LKS_RARE_LOG_FACTOR)
+                    slab->marks[own] |= (uint16_t)(1U << (way + LKS_SEED_SHIFT));
+            }
+        }
+}
+
 /* False if the plane has no seeds. */
 static bool sow(const lks_slab *slab, lks_flaw flaw, size_t origin)
 {
@@ -224,6 +246,8 @@ static bool sow(const lks_slab *slab, lks_flaw flaw, size_t origin)
     if (count == 0 || census->valid == 0 || (!hole && is_hopeless(slab, census)) ||
         (hole && hole != LKS_ABSENT && count == census->valid))
         return false;
+    if (!hole && lks_has_night(slab, origin))
+        sow_at_dawn(slab, origin);
     LKS_EACH_SITE (slab, origin, site) {
         const unsigned marks = slab->marks[site.cell];
         unsigned ways = hole ? 0 : marks & LKS_BREAKS;
@@ -303,8 +327,10 @@ lks_status lks_find_boxes(const lks_slab *slab, lks_findings *findings, lks_erro
         qsort(in.items, in.count, sizeof *in.items, order_by_merit);
         lks_convict(slab, in.items, in.count, findings);
     }
-    if (!in.failed && slab->last_flaw == LKS_SCALED)
+    if (!in.failed && slab->last_flaw == LKS_SCALED) {
         lks_find_patches(slab, findings);
+        lks_find_dark_days(slab, findings);
+    }
     lks_arena_free(&in.arena);
     return in.failed ? lks_no_memory(err) : LKS_OK;
 }

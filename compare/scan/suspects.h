@@ -23,7 +23,10 @@ lks_suspect lks_best_rectangle(const lks_slab *slab, lks_idea idea, lks_site sit
 
 /* runs.c: the best run in memory that starts near a cell, or with `forward` false ends there. */
 lks_suspect lks_best_run(const lks_slab *slab, lks_idea idea, size_t cell, bool forward);
-/* The run from an end at this cell to the next end that faces it, whatever the flanks say. */
+/* What a scaled run leaves of a plane that it starts or ends; else a suspect with no score. */
+lks_suspect lks_rest_of_plane(const lks_slab *slab, const lks_suspect *run);
+/* The run from an end at this cell to the next end that faces it, whatever the flanks say. One
+ * of the two must be exact. */
 lks_suspect lks_run_between_ends(const lks_slab *slab, lks_idea idea, size_t cell, bool forward);
 
 /* habit.c: how common such faces are elsewhere, in the suspect's plane or in a table's record. */
@@ -57,6 +60,10 @@ lks_status lks_find_boxes(const lks_slab *slab, lks_findings *findings, lks_erro
 
 /* patches.c: adds the short scaled runs of a mesh that its faces cannot show. */
 void lks_find_patches(const lks_slab *slab, lks_findings *findings);
+
+/* dark_days.c: adds the zeroed runs and rectangles that only the shape of the night tells from it.
+ */
+void lks_find_dark_days(const lks_slab *slab, lks_findings *findings);
 
 /* planes.c: adds the planes that are flawed as a whole, and so have no faces. */
 typedef struct {

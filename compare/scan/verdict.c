@@ -2,6 +2,8 @@
  */
 #include "compare/scan/outline.h"
 
+#include "compare/scan/night.h"
+
 enum { LEAST_IN_RAGGED = 48 }; /* cells; no ellipse rounds to a rectangle of this size */
 
 static bool is_pattern(lks_kin kin)
@@ -71,6 +73,15 @@ static bool is_day_or_night(const lks_slab *slab, const lks_suspect *suspect,
            10 * share < 6 * plane;
 }
 
+/* A field may stop at once at the horizon, and then its night has ends and corners. */
+static bool is_just_night(const lks_slab *slab, const lks_suspect *suspect,
+                          const lks_outline *outline)
+{
+    return lks_hole_mark(suspect->idea.flaw) && lks_has_night(slab, suspect->first) &&
+           lks_has_night(slab, suspect->last) &&
+           lks_paint(slab, suspect, LKS_ZERO, 0) == outline->cells;
+}
+
 static size_t faces_across(const lks_outline *outline, size_t axis)
 {
     return lks_faces_in(outline->votes[2 * axis]) + lks_faces_in(outline->votes[2 * axis + 1]);
@@ -104,11 +115,14 @@ static bool is_natural(const lks_slab *slab, const lks_suspect *suspect, const l
 {
     if (!is_pattern(kin) && is_day_or_night(slab, suspect, outline))
         return true;
+    if (is_just_night(slab, suspect, outline))
+        return true;
     switch (suspect->idea.flaw) {
     case LKS_STALE: /* what is night in two records running is a frozen band */
         return !kin.telling && (lks_sides_of(outline) < 2 || lks_is_band(outline));
     case LKS_SCALED:
-        return is_zonal_step(slab, suspect, outline);
+        return !lks_crosses_the_day(slab, suspect, outline) &&
+               is_zonal_step(slab, suspect, outline);
     case LKS_BROKEN:
         return is_mask_like(slab, suspect, outline) ||
                permanence_of(slab, suspect, outline, findings) == LASTING;
@@ -121,6 +135,8 @@ static bool is_natural(const lks_slab *slab, const lks_suspect *suspect, const l
 static bool must_be_new(const lks_slab *slab, const lks_suspect *suspect,
                         const lks_outline *outline, lks_kin kin)
 {
+    if (lks_crosses_the_day(slab, suspect, outline))
+        return false;
     if ((suspect->idea.flaw == LKS_SCALED ? lks_voiced_sides_of(outline) : lks_sides_of(outline)) <
             2 ||
         (slab->geometry == LKS_LINE && outline->all[LKS_FOR] < 2))
@@ -221,7 +237,7 @@ static bool is_telling(const lks_slab *slab, const lks_suspect *suspect, const l
                 outline->telling >= LKS_LEAST_SIDE) &&
                has_several_values(slab, suspect, outline);
     return slab->geometry != LKS_LINE && fabs(suspect->idea.jump) < LKS_STEEPEST_LOG_FACTOR &&
-           lks_is_plain(slab, outline);
+           (lks_is_plain(slab, outline) || lks_crosses_the_day(slab, suspect, outline));
 }
 
 static lks_habit habit_around(const lks_slab *slab, const lks_suspect *suspect, lks_kin kin)
@@ -235,39 +251,46 @@ static lks_habit habit_around(const lks_slab *slab, const lks_suspect *suspect, 
     return later > habit ? later : habit;
 }
 
-static bool stands(const lks_slab *slab, const lks_suspect *suspect, const lks_findings *findings)
+typedef enum {
+    CLEARED,
+    UNLIKELY, /* it stands among edges like its own, or has no better account than a break */
+    UNNATURAL /* the field has nothing like it */
+} verdict;
+
+static verdict judge(const lks_slab *slab, const lks_suspect *suspect, const lks_findings *findings)
 {
     const lks_outline outline = lks_outline_of(slab, suspect);
     if (!lks_is_borne_out(slab, suspect, &outline))
-        return false;
+        return CLEARED;
     const lks_flaw flaw = suspect->idea.flaw;
     lks_kin kin = {.idea = suspect->idea, .telling = is_telling(slab, suspect, &outline)};
     kin.attached = 2 * outline.all[LKS_MUTE] > outline.all[LKS_FOR];
     kin.across_planes = is_pattern(kin) ? slab->geometry == LKS_TABLE
                                         : slab->geometry == LKS_MAP && lks_is_band(&outline);
-    if (flaw == LKS_SCALED && kin.telling)
+    if (kin.telling)
         kin.strays = outline.telling / 8;
     if (flaw == LKS_BROKEN)
         kin.idea.jump = outline.jump;
     const bool doubtful = must_be_new(slab, suspect, &outline, kin);
     if (is_natural(slab, suspect, &outline, kin, findings) ||
         (doubtful && !is_new(slab, suspect, kin, findings)))
-        return false;
+        return CLEARED;
     const lks_habit habit = habit_around(slab, suspect, kin);
     /* In a mesh, a ring of cells at a limit faces every way, and may be adjacent in memory. */
     const bool ring = flaw == LKS_STALE && slab->mesh && !kin.telling;
     if (habit == LKS_SEAMLESS || (habit == LKS_FADING && !ring && is_sharper_than_nature(&outline)))
-        return true;
+        return habit == LKS_SEAMLESS && flaw != LKS_BROKEN ? UNNATURAL : UNLIKELY;
     if (doubtful)
-        return false;
+        return CLEARED;
     /* An island stays, and has rounded corners or joins a coast. */
     const permanence stay = permanence_of(slab, suspect, &outline, findings);
     if (stay == LASTING && !is_pattern(kin) && outline.all[LKS_AGAINST] + outline.all[LKS_MUTE] > 0)
-        return false;
-    if (habit <= LKS_EDGED)
-        return stands_among_edges(slab, suspect, &outline, kin, stay);
-    return stands_in_ragged(slab, suspect, &outline) ||
-           (stay == PASSING && is_sharp_all_round(slab, suspect, &outline));
+        return CLEARED;
+    const bool stands = habit <= LKS_EDGED
+                            ? stands_among_edges(slab, suspect, &outline, kin, stay)
+                            : stands_in_ragged(slab, suspect, &outline) ||
+                                  (stay == PASSING && is_sharp_all_round(slab, suspect, &outline));
+    return stands ? UNLIKELY : CLEARED;
 }
 
 static void add_finding(const lks_slab *slab, const lks_suspect *suspect, lks_findings *findings)
@@ -292,6 +315,23 @@ static bool is_taken(const lks_slab *slab, const lks_suspect *suspect, unsigned 
     return 2 * lks_paint(slab, suspect, mark, 0) > lks_size_of(slab, suspect).cells;
 }
 
+/* Returns whether any suspect with a lesser verdict was passed over. */
+static bool convict_from(const lks_slab *slab, const lks_suspect *suspects, size_t count,
+                         verdict least, lks_findings *findings)
+{
+    bool more = false;
+    for (const lks_suspect *suspect = suspects; suspect < suspects + count; suspect++) {
+        const verdict own =
+            is_taken(slab, suspect, LKS_CLAIMED) ? CLEARED : judge(slab, suspect, findings);
+        more |= own != CLEARED && own < least;
+        if (own >= least) {
+            lks_paint(slab, suspect, LKS_CLAIMED, 1);
+            add_finding(slab, suspect, findings);
+        }
+    }
+    return more;
+}
+
 void lks_convict(const lks_slab *slab, const lks_suspect *suspects, size_t count,
                  lks_findings *findings)
 {
@@ -306,9 +346,7 @@ void lks_convict(const lks_slab *slab, const lks_suspect *suspects, size_t count
             suspect->idea.flaw != LKS_BROKEN && lks_paint(slab, suspect, LKS_EXPLAINED, 0) == 0)
             lks_paint(slab, suspect, LKS_EXPLAINED, 1);
     }
-    for (const lks_suspect *suspect = suspects; suspect < suspects + count; suspect++)
-        if (!is_taken(slab, suspect, LKS_CLAIMED) && stands(slab, suspect, findings)) {
-            lks_paint(slab, suspect, LKS_CLAIMED, 1);
-            add_finding(slab, suspect, findings);
-        }
+    /* What a flaw cuts off from the night looks like a flaw too, and would hide the true one. */
+    if (convict_from(slab, suspects, count, UNNATURAL, findings))
+        convict_from(slab, suspects, count, UNLIKELY, findings);
 }

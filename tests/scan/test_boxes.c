@@ -219,6 +219,37 @@ TEST(a_block_is_found_wherever_it_lies_in_twilight)
     }
 }
 
+/* Photolysis stops at once at some zenith angle. The latitudes begin `inset` cells from the pole.
+ */
+static bench sunlit(double inset, double declination, double horizon)
+{
+    bench in = bench_of(SMOOTH, LEV_LAT_LON, 1, 1, 32);
+    for (size_t i = 0; i < in.count; i++) {
+        const size_t row = i / 64;
+        const double latitude = M_PI * (((double)row + inset) / (31.0 + 2.0 * inset) - 0.5);
+        const double sun =
+            sin(latitude) * sin(declination) +
+            cos(latitude) * cos(declination) * cos((double)(i % 64) * M_PI / 32.0 - 3.0);
+        in.values[i] *= sun > horizon ? 0.3 + sun : 0.0;
+    }
+    return in;
+}
+
+TEST(a_night_is_told_from_a_zeroed_pole_on_any_global_grid)
+{
+    static const double insets[] = {0.0, 0.5, 0.75}, horizons[] = {0.0, -0.1, 0.05};
+    for (size_t i = 0; i < 9 * 5; i++) {
+        const size_t season = i / 9;
+        bench clean = sunlit(insets[i % 3], -0.1 * (double)season, horizons[i / 3 % 3]);
+        expect(&clean, NULL, 0);
+    }
+    for (size_t i = 0; i < 9; i++) {
+        bench in = sunlit(insets[i % 3], -0.4, horizons[i / 3]);
+        spoil(&in, 0, 2 * 64, 0.0, 0.0);
+        expect(&in, "zeroed", 0);
+    }
+}
+
 TEST(a_large_block_stands_out_even_among_clouds)
 {
     bench in = bench_of(SMOOTH, LEV_LAT_LON, 1, 1, 48),
@@ -266,6 +297,7 @@ int main(void)
         cmocka_unit_test(a_step_at_one_latitude_is_a_flaw_only_if_it_is_new),
         cmocka_unit_test(a_block_is_found_among_cells_that_are_the_rows_of_a_grid),
         cmocka_unit_test(a_block_is_found_wherever_it_lies_in_twilight),
+        cmocka_unit_test(a_night_is_told_from_a_zeroed_pole_on_any_global_grid),
         cmocka_unit_test(a_large_block_stands_out_even_among_clouds),
         cmocka_unit_test(a_block_is_whole_wherever_the_slabs_are_cut),
         cmocka_unit_test(values_that_are_not_finite_are_located_at_any_size),

@@ -52,7 +52,7 @@ static void print_campaign(uint64_t first, uint64_t count)
 {
     row families[FAMILIES] = {0}, layouts[LAYOUTS] = {0}, faults[FAULTS] = {0},
         places[PLACES] = {0};
-    row shapes[2] = {0}, all = {0}, caps = {0};
+    row shapes[2] = {0}, all = {0}, full = {0}, caps = {0};
     size_t alarms = 0;
     for (uint64_t seed = first; seed < first + count; seed++) {
         const trial clean = clean_trial(seed), done = planted_trial(seed);
@@ -63,6 +63,7 @@ static void print_campaign(uint64_t first, uint64_t count)
             print_trial(done.found                     ? "inexact"
                         : done.is_cap                  ? "missed cap"
                         : done.changed == done.planted ? "missed"
+                        : done.is_full                 ? "missed full part"
                                                        : "missed part",
                         seed, &done);
         row *const lines[] = {&families[done.recipe.family], &layouts[done.recipe.layout],
@@ -70,6 +71,8 @@ static void print_campaign(uint64_t first, uint64_t count)
                               &shapes[done.is_run],          &all};
         if (done.is_cap && done.changed > 0)
             count_in(&caps, &done);
+        else if (done.is_full)
+            count_in(&full, &done);
         for (size_t i = 0; i < LKS_COUNT(lines) && done.changed > 0 && !done.is_cap; i++)
             count_in(lines[i], &done);
     }
@@ -81,6 +84,7 @@ static void print_campaign(uint64_t first, uint64_t count)
     print_rows(place_names, places, PLACES);
     print_rows((const char *[]){"blocks", "runs"}, shapes, 2);
     print_rows((const char *[]){"all"}, &all, 1);
+    print_rows((const char *[]){"a full box changed"}, &full, 1);
     print_rows((const char *[]){"caps, left out"}, &caps, 1);
     printf("%zu alarms in %llu clean fields\n", alarms, (unsigned long long)count);
 }
@@ -127,9 +131,9 @@ static void assert_located(const uint64_t *seeds, size_t count)
 /* Night, the terminator, a change of sign or the edge hides two sides or more of each. */
 TEST(faults_that_show_few_sides_are_located)
 {
-    static const uint64_t seeds[] = {100363,  100748,  100834,  100835,   101984,  103236, 103736,
-                                     104119,  104401,  106331,  106960,   108383,  111066, 8005706,
-                                     8006270, 8006743, 9006056, 10005808, 30010768};
+    static const uint64_t seeds[] = {
+        100363, 100748, 100834, 100835,  101984,  103236,  103736,  104119,   104401,   106331,
+        106960, 108383, 111066, 8005706, 8006270, 8006743, 9006056, 10005808, 30010768, 61033407};
     assert_located(seeds, LKS_COUNT(seeds));
 }
 
@@ -146,10 +150,31 @@ TEST(the_date_line_and_the_end_of_a_level_hide_nothing)
     assert_located(seeds, LKS_COUNT(seeds));
 }
 
-/* Two are scaled in twilight, and one is frozen where the field hardly changes. */
+TEST(zeros_that_touch_the_night_are_located)
+{
+    static const uint64_t seeds[] = {20001942, 40002587, 40004689, 40007970, 50007351, 50007791};
+    assert_located(seeds, LKS_COUNT(seeds));
+}
+
+TEST(factors_whose_ends_lie_in_the_night_are_located)
+{
+    static const uint64_t seeds[] = {40002155, 40003405, 40004784, 40008483,
+                                     50006982, 50007204, 60004640, 61009110};
+    assert_located(seeds, LKS_COUNT(seeds));
+}
+
+/* The rivals are a piece of night, the rest of the plane, the same cells by the night's factor, a
+ * run that stops short, and the same block on another level. */
+TEST(a_rival_suspect_does_not_hide_a_box)
+{
+    static const uint64_t seeds[] = {20007273, 50003876, 50005204, 61033398, 63000734, 63013912};
+    assert_located(seeds, LKS_COUNT(seeds));
+}
+
+/* Two are scaled in twilight, and two are frozen where the field hardly changes or meets night. */
 TEST(runs_in_a_coarse_mesh_are_located)
 {
-    static const uint64_t seeds[] = {30020813, 30023752, 30000782};
+    static const uint64_t seeds[] = {30020813, 30023752, 30000782, 61003965};
     assert_located(seeds, LKS_COUNT(seeds));
 }
 
@@ -165,6 +190,13 @@ TEST(a_square_cape_that_stays_and_a_small_factor_on_few_sides_raise_nothing)
     assert_int_equal(clean_trial(30016130).excess, 0);
     assert_int_equal(clean_trial(30029287).excess, 0);
     assert_int_equal(clean_trial(30035391).excess, 0);
+}
+
+TEST(a_sharp_night_and_the_edges_of_two_clouds_raise_nothing)
+{
+    assert_int_equal(clean_trial(60001686).excess, 0);
+    assert_int_equal(clean_trial(60006266).excess, 0);
+    assert_int_equal(clean_trial(50008352).excess, 0);
 }
 
 TEST(clean_fields_raise_nothing)
@@ -196,9 +228,13 @@ int main(int argc, char **argv)
         cmocka_unit_test(faults_that_show_few_sides_are_located),
         cmocka_unit_test(runs_that_show_only_their_ends_are_located),
         cmocka_unit_test(the_date_line_and_the_end_of_a_level_hide_nothing),
+        cmocka_unit_test(zeros_that_touch_the_night_are_located),
+        cmocka_unit_test(factors_whose_ends_lie_in_the_night_are_located),
+        cmocka_unit_test(a_rival_suspect_does_not_hide_a_box),
         cmocka_unit_test(runs_in_a_coarse_mesh_are_located),
         cmocka_unit_test(a_square_cape_that_stays_and_a_small_factor_on_few_sides_raise_nothing),
         cmocka_unit_test(nearly_square_islands_and_a_saturated_front_raise_nothing),
+        cmocka_unit_test(a_sharp_night_and_the_edges_of_two_clouds_raise_nothing),
         cmocka_unit_test(clean_fields_raise_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -177,6 +177,21 @@ static bool is_cap(const made_field *made, const bool *chosen)
     return in_first;
 }
 
+static bool holds_a_box(const made_field *made, const bool *changed)
+{
+    const size_t *strides = made->strides, *lengths = made->lengths;
+    for (size_t i = 0, run = 0; i < lks_shape_count(&made->field->shape); i++) {
+        bool block = changed[i] && i / strides[LAT] % lengths[LAT] + 4 <= lengths[LAT] &&
+                     i / strides[LON] % lengths[LON] + 4 <= lengths[LON];
+        for (size_t k = 0; k < 16 && block; k++)
+            block = changed[i + k / 4 * strides[LAT] + k % 4 * strides[LON]];
+        run = changed[i] ? run + 1 : 0;
+        if (block || run == 16)
+            return true;
+    }
+    return false;
+}
+
 /* Frees the field. */
 static void carry_out(lks_random *random, made_field made, trial *plan, bool planted)
 {
@@ -188,6 +203,7 @@ static void carry_out(lks_random *random, made_field made, trial *plan, bool pla
         plan->steep = !made.sun && is_steep(&made, chosen);
         plan->is_cap = made.sun && is_cap(&made, chosen);
         plant(&made, plan, chosen, changed);
+        plan->is_full = holds_a_box(&made, changed);
     }
     lks_check *result = scan_made(&made, &plan->recipe);
     bool *reported = reported_cells(result, "q", &made.field->shape);

@@ -16,8 +16,9 @@ typedef struct {
     fault fault;
     place place;
     bool is_run;
-    bool is_cap; /* a step at one latitude with no record before it, as nature makes too */
-    bool steep;  /* in a file: two neighbours within two cells of the fault differed by half */
+    bool is_cap;  /* a step at one latitude with no record before it, as nature makes too */
+    bool steep;   /* in a file: two neighbours within two cells of the fault differed by half */
+    bool is_full; /* the changed cells hold a block of 4 by 4, or a run of 16 */
     size_t planted, changed; /* cells; a zero at night stays as it was */
     size_t found;            /* of the changed cells */
     size_t excess;           /* cells reported that were not planted */

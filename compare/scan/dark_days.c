@@ -1,0 +1,73 @@
+/* Zeros on the side of the day are a flaw, whatever their faces show. */
+#include "compare/scan/night.h"
+#include "compare/scan/suspects.h"
+
+enum { LEAST_DARK = 4, LEAST_LOPSIDED = 4 }; /* cells */
+enum { FEWEST_CELLS = 1000 }; /* in a coarser plane, the night of a time mean passes for a circle */
+
+static const double DEEP = 0.45; /* [cell] how far into the day a symmetric flaw must reach */
+
+/* The columns that a row has in the run or the rectangle that holds the dark cells. */
+static void columns_of(const lks_slab *slab, const lks_night_misfit *off, bool run, size_t row,
+                       size_t *ends)
+{
+    ends[0] = !run ? off->low[1] : row == off->low[0] ? lks_site_of(slab, off->first).at[1] : 0;
+    ends[1] = !run                  ? off->high[1]
+              : row == off->high[0] ? lks_site_of(slab, off->last).at[1]
+                                    : slab->axes[1].length - 1;
+}
+
+static bool is_hole(const lks_slab *slab, size_t origin, const lks_night_misfit *off, bool run,
+                    unsigned hole)
+{
+    for (size_t row = off->low[0], ends[2]; row <= off->high[0]; row++) {
+        columns_of(slab, off, run, row, ends);
+        for (size_t column = ends[0]; column <= ends[1]; column++) {
+            const unsigned marks = slab->marks[lks_site_at(slab, origin, row, column).cell];
+            if ((marks & (hole | LKS_CLAIMED)) != hole)
+                return false;
+        }
+    }
+    return true;
+}
+
+/* False unless they fill one run or rectangle with this flaw, of which nothing is reported yet. */
+static bool add_dark_cells(const lks_slab *slab, size_t origin, const lks_night_misfit *off,
+                           lks_flaw flaw, lks_findings *findings)
+{
+    const bool run = is_hole(slab, origin, off, true, lks_hole_mark(flaw));
+    if (off->dark <= off->high[0] - off->low[0] ||
+        (!run && !is_hole(slab, origin, off, false, lks_hole_mark(flaw))))
+        return false;
+    for (size_t row = off->low[0], ends[2]; row <= off->high[0]; row++) {
+        columns_of(slab, off, run, row, ends);
+        const lks_box box = lks_slab_box(slab, lks_site_at(slab, origin, row, ends[0]).cell,
+                                         lks_site_at(slab, origin, row, ends[1]).cell);
+        lks_findings_add(findings, (lks_finding){.flaw = flaw, .box = box});
+    }
+    return true;
+}
+
+/* The flaw must show on every grid that the plane may have. */
+static void search_plane(const lks_slab *slab, size_t origin, lks_findings *findings)
+{
+    if (lks_has_night(slab, origin))
+        return;
+    const lks_night night = lks_read_night(slab, origin);
+    for (const lks_night_misfit *off = night.misfits; off < night.misfits + night.count; off++)
+        if (off->dark < LEAST_DARK || (off->depth < DEEP && off->lopsided < LEAST_LOPSIDED))
+            return;
+    for (size_t i = 0; i < night.count; i++)
+        if (add_dark_cells(slab, origin, &night.misfits[i], LKS_ZEROED, findings) ||
+            add_dark_cells(slab, origin, &night.misfits[i], LKS_STALE, findings))
+            return;
+}
+
+void lks_find_dark_days(const lks_slab *slab, lks_findings *findings)
+{
+    if (slab->axes[0].length * slab->axes[1].length < FEWEST_CELLS)
+        return;
+    for (size_t plane = 0; plane < slab->plane_count; plane++)
+        if (lks_is_scanned(slab, lks_plane_origin(slab, plane)))
+            search_plane(slab, lks_plane_origin(slab, plane), findings);
+}

@@ -1,0 +1,231 @@
+#include "compare/scan/night.h"
+
+#include "core/sizes.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { LEAST_ARCS = 12, MOST_ARCS = 1024, NOON_GUESSES = 9, MOST_LEFT_OUT = 4 };
+
+static const double BLUR = 0.15; /* [cell] how far the fitted circle may lie from the true one */
+
+/* The plane as a globe. Its latitudes are evenly spaced, and begin `inset` cells from the pole. */
+typedef struct {
+    size_t origin;
+    lks_extent parallels, meridians;
+    double inset;
+} globe;
+
+/* The day along one parallel, in radians. */
+typedef struct {
+    size_t parallel;
+    double noon, half;
+} arc;
+
+/* It is day where cos(latitude) cos(longitude - noon) + tilt sin(latitude) exceeds the horizon. */
+typedef struct {
+    double noon, tilt, horizon;
+} circle;
+
+static size_t cell_on(const globe *map, size_t parallel, size_t meridian)
+{
+    return map->origin + parallel * map->parallels.stride + meridian * map->meridians.stride;
+}
+
+static double latitude_of(const globe *map, size_t parallel)
+{
+    const double span = (double)map->parallels.length - 1.0 + 2.0 * map->inset;
+    return M_PI * (((double)parallel + map->inset) / span - 0.5);
+}
+
+static double spacing_of(const globe *map)
+{
+    return 2.0 * M_PI / (double)map->meridians.length;
+}
+
+static double turn_between(double from, double to)
+{
+    return remainder(to - from, 2.0 * M_PI);
+}
+
+/* Those of the parallels that have one dawn and one dusk. */
+static size_t read_arcs(const lks_slab *slab, const globe *map, arc *arcs)
+{
+    const size_t width = map->meridians.length;
+    size_t count = 0;
+    for (size_t p = 0; p < map->parallels.length; p += map->parallels.length / MOST_ARCS + 1) {
+        size_t dawns = 0, dawn = 0, day = 0;
+        bool was_lit = !(slab->marks[cell_on(map, p, width - 1)] & LKS_ZERO);
+        for (size_t m = 0; m < width; m++) {
+            const bool lit = !(slab->marks[cell_on(map, p, m)] & LKS_ZERO);
+            dawns += lit && !was_lit;
+            dawn = lit && !was_lit ? m : dawn;
+            day += lit;
+            was_lit = lit;
+        }
+        const double half = 0.5 * (double)day * spacing_of(map);
+        if (dawns == 1)
+            arcs[count++] = (arc){p, ((double)dawn - 0.5) * spacing_of(map) + half, half};
+    }
+    return count;
+}
+
+/* Keeps the arcs that share the commonest noon, and returns that. */
+static double agree_on_noon(const globe *map, arc *arcs, size_t *count)
+{
+    const double slack = 0.6 * spacing_of(map);
+    double guess = 0.0, sum = 0.0;
+    for (size_t i = 0, most = 0; i < *count; i += *count / NOON_GUESSES + 1) {
+        size_t agreeing = 0;
+        for (size_t k = 0; k < *count; k++)
+            agreeing += fabs(turn_between(arcs[i].noon, arcs[k].noon)) < slack;
+        guess = agreeing > most ? arcs[i].noon : guess;
+        most = lks_larger(most, agreeing);
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < *count; i++)
+        if (fabs(turn_between(guess, arcs[i].noon)) < slack) {
+            sum += turn_between(guess, arcs[i].noon);
+            arcs[kept++] = arcs[i];
+        }
+    *count = kept;
+    return guess + sum / (double)lks_larger(kept, 1);
+}
+
+static double half_day(circle sun, double latitude)
+{
+    return acos(fmin(fmax((sun.horizon - sun.tilt * sin(latitude)) / cos(latitude), -1.0), 1.0));
+}
+
+/* By least squares, in which each arc may err by the same angle. */
+static circle circle_through(const globe *map, const arc *arcs, size_t count, double noon)
+{
+    double w = 0.0, x = 0.0, y = 0.0, xx = 0.0, xy = 0.0;
+    for (const arc *own = arcs; own < arcs + count; own++) {
+        const double latitude = latitude_of(map, own->parallel);
+        const double north = sin(latitude), toward = cos(latitude) * cos(own->half);
+        const double weight = pow(cos(latitude) * sin(own->half) + spacing_of(map), -2.0);
+        w += weight, x += weight * north, y += weight * toward;
+        xx += weight * north * north, xy += weight * north * toward;
+    }
+    const double tilt = (x * y - w * xy) / (w * xx - x * x);
+    return (circle){noon, tilt, (y + tilt * x) / w};
+}
+
+/* Leaves out the few arcs that a flaw has cut at both ends. False unless the sun could draw it. */
+static bool fit_circle(const globe *map, const arc *all, size_t count, double noon, circle *sun)
+{
+    arc arcs[MOST_ARCS];
+    memcpy(arcs, all, count * sizeof *arcs);
+    for (size_t left_out = 0; left_out <= MOST_LEFT_OUT && count >= LEAST_ARCS; left_out++) {
+        *sun = circle_through(map, arcs, count, noon);
+        size_t worst = 0;
+        double most = 0.0;
+        for (size_t i = 0; i < count; i++) {
+            const double error =
+                fabs(arcs[i].half - half_day(*sun, latitude_of(map, arcs[i].parallel)));
+            worst = error > most ? i : worst;
+            most = fmax(most, error);
+        }
+        if (most < spacing_of(map))
+            return fabs(sun->tilt) < 0.6 && fabs(sun->horizon) < 0.4;
+        arcs[worst] = arcs[--count];
+    }
+    return false;
+}
+
+static void add_dark(const lks_slab *slab, size_t cell, double depth, lks_night_misfit *off)
+{
+    const lks_site site = lks_site_of(slab, cell);
+    off->dark++;
+    off->depth = fmax(off->depth, depth);
+    off->first = lks_smaller(off->first, cell);
+    off->last = lks_larger(off->last, cell);
+    for (size_t a = 0; a < 2; a++) {
+        off->low[a] = lks_smaller(off->low[a], site.at[a]);
+        off->high[a] = lks_larger(off->high[a], site.at[a]);
+    }
+}
+
+/* Whether it is day at a cell's mirror image about noon, and a cell either way. */
+static bool is_mirrored_by_day(const lks_slab *slab, const globe *map, size_t parallel,
+                               size_t mirror)
+{
+    const size_t width = map->meridians.length;
+    for (size_t m = mirror - 1; m <= mirror + 1; m++)
+        if (slab->marks[cell_on(map, parallel, m % width)] & LKS_ZERO)
+            return false;
+    return true;
+}
+
+static lks_night_misfit misfit_of(const lks_slab *slab, const globe *map, circle sun)
+{
+    const double spacing = spacing_of(map);
+    const double cell_size = fmax(spacing, M_PI / (double)map->parallels.length);
+    const size_t axis = (size_t)lround(2.0 * (sun.noon + 2.0 * M_PI) / spacing);
+    lks_night_misfit off = {.first = SIZE_MAX, .low = {SIZE_MAX, SIZE_MAX}};
+    for (size_t p = 0; p < map->parallels.length; p++) {
+        const double latitude = latitude_of(map, p);
+        const double dusk =
+            half_day((circle){0.0, sun.tilt, sun.horizon - BLUR * cell_size}, latitude);
+        for (size_t m = 0; m < map->meridians.length; m++) {
+            const double east = fabs((double)m * spacing - sun.noon);
+            const double turn = east > M_PI ? fabs(2.0 * M_PI - east) : east;
+            const bool zero = slab->marks[cell_on(map, p, m)] & LKS_ZERO;
+            if (zero == (turn > dusk))
+                continue;
+            const bool lopsided = zero && is_mirrored_by_day(slab, map, p, axis - m);
+            const double height =
+                (cos(latitude) * cos(turn) + sun.tilt * sin(latitude) - sun.horizon) / cell_size;
+            off.lit += !zero && height < -BLUR;
+            off.lopsided += lopsided && height > -BLUR;
+            if (zero && height > (lopsided ? -BLUR : BLUR))
+                add_dark(slab, cell_on(map, p, m), height, &off);
+        }
+    }
+    return off;
+}
+
+lks_night lks_read_night(const lks_slab *slab, size_t origin)
+{
+    static const double insets[LKS_GLOBAL_GRIDS] = {0.5, 0.75, 0.0};
+    const lks_census *census = lks_take_census(slab, origin);
+    const size_t cells = slab->axes[0].length * slab->axes[1].length;
+    const size_t polar = lks_polar_axis(slab);
+    lks_night night = {0};
+    if (slab->axes[polar].length < LEAST_ARCS || census->valid < cells ||
+        4 * (size_t)census->zero < cells)
+        return night;
+    globe map = {origin, slab->axes[polar], slab->axes[!polar], 0.0};
+    arc arcs[MOST_ARCS];
+    const size_t all = read_arcs(slab, &map, arcs);
+    size_t count = all;
+    const double noon = agree_on_noon(&map, arcs, &count);
+    /* A pole is one point, and has no dawn. */
+    const bool poles =
+        count > 0 && arcs[0].parallel > 0 && arcs[count - 1].parallel + 1 < map.parallels.length;
+    for (size_t i = 0; i < (poles ? LKS_GLOBAL_GRIDS : LKS_GLOBAL_GRIDS - 1) && !night.sound; i++) {
+        circle sun;
+        map.inset = insets[i];
+        if (!fit_circle(&map, arcs, count, noon, &sun))
+            continue;
+        const lks_night_misfit off = misfit_of(slab, &map, sun);
+        /* A flaw shortens some arcs on one side, and so the day that is fitted. */
+        if (3 * off.lit <= off.lopsided)
+            night.misfits[night.count++] = off;
+        night.sound = off.lit + off.dark == 0 && count == all;
+    }
+    return night;
+}
+
+bool lks_has_night(const lks_slab *slab, size_t cell)
+{
+    const size_t plane = lks_plane_of(slab, cell);
+    lks_census *census = &slab->census[plane];
+    if (!census->night_sought) {
+        const bool sound = lks_read_night(slab, lks_plane_origin(slab, plane)).sound;
+        census->night = sound;
+        census->night_sought = true;
+    }
+    return census->night;
+}
