@@ -303,6 +303,15 @@ bool lks_crosses_the_day(const lks_slab *slab, const lks_suspect *suspect,
            lks_has_night(slab, suspect->seed);
 }
 
+/* Certain ones count twice. */
+static size_t exact_faces_of(const lks_outline *outline)
+{
+    size_t faces = 0;
+    for (size_t way = 0; way < LKS_WAYS; way++)
+        faces += outline->exact[way] + outline->certain[way];
+    return faces;
+}
+
 /* A steep flank can look like a factor at a few faces, so it must be plain or show all round. */
 static bool shows_a_factor(const lks_slab *slab, const lks_suspect *suspect,
                            const lks_outline *outline)
@@ -319,7 +328,12 @@ static bool shows_a_factor(const lks_slab *slab, const lks_suspect *suspect,
     if ((small || (lks_is_rough(census) && !suspect->is_run)) &&
         !(full && shows_every_side(outline)))
         return false;
-    if (small && outline->all[LKS_AGAINST] > 0)
+    if (small && (outline->all[LKS_AGAINST] > 0 || 2 * outline->all[LKS_UNSURE] > support))
+        return false;
+    /* Twilight chemistry on a coarse grid has rough corners. */
+    if (!suspect->is_run && exact_faces_of(outline) < LKS_LEAST_SIDE &&
+        lks_voiced_sides_of(outline) < LKS_WAYS &&
+        (outline->all[LKS_AGAINST] > 0 || (lks_is_rough(census) && lks_sides_of(outline) < 3)))
         return false;
     /* Night or a change of sign may hide the rest. Among many leaps, though, two sides agree by
      * chance. */
@@ -343,15 +357,6 @@ bool lks_shows_an_end_and_more(const lks_outline *outline)
     const size_t ends = outline->votes[2][LKS_FOR] + outline->votes[3][LKS_FOR];
     const size_t flank = lks_larger(outline->votes[0][LKS_FOR], outline->votes[1][LKS_FOR]);
     return has_both_ends(outline) || (is_full_run(outline) && ends > 0 && flank >= outline->cells);
-}
-
-/* Certain ones count twice. */
-static size_t exact_faces_of(const lks_outline *outline)
-{
-    size_t faces = 0;
-    for (size_t way = 0; way < LKS_WAYS; way++)
-        faces += outline->exact[way] + outline->certain[way];
-    return faces;
 }
 
 /* One short stretch of a natural edge may be straight and abrupt, and where a field hardly changes,
@@ -413,9 +418,10 @@ bool lks_is_borne_out(const lks_slab *slab, const lks_suspect *suspect, const lk
     if (outline->cells < LKS_LEAST_RUN && !frayed &&
         (!clipped || (slab->mesh && outline->cells < LKS_LEAST_RUN / 2)))
         return false;
-    /* Twilight chemistry draws such lines along a meridian. */
+    /* Twilight chemistry draws such lines along a meridian, and blots that a face or two belie. */
     if (flaw == LKS_SCALED && !suspect->is_run && !lks_has_full_size(suspect, outline) &&
-        (!clipped || (outline->columns == 1 && outline->rows >= LKS_LEAST_RUN / 2)))
+        (!clipped || all[LKS_AGAINST] > 0 ||
+         (outline->columns == 1 && outline->rows >= LKS_LEAST_RUN / 2)))
         return false;
 
     /* In values of few digits, a cell or two may stay by chance. */
