@@ -254,11 +254,22 @@ static bool is_one_edge(const lks_outline *outline)
     return shown < lks_smaller(lks_voiced_sides_of(outline), 2);
 }
 
+/* Certain ones count twice. */
+static size_t exact_faces_of(const lks_outline *outline)
+{
+    size_t faces = 0;
+    for (size_t way = 0; way < LKS_WAYS; way++)
+        faces += outline->exact[way] + outline->certain[way];
+    return faces;
+}
+
 /* In a mesh each cell of a run may have sides of its own, and many of them are unsure. */
 static bool shows_cell_by_cell(const lks_outline *outline)
 {
     const size_t support = outline->all[LKS_FOR], *told = outline->told;
     return lks_smaller(told[0] + told[1], told[2] + told[3]) >= LKS_LEAST_RUN / 2 ||
+           (exact_faces_of(outline) >= LKS_LEAST_SIDE &&
+            support >= LKS_LEAST_RUN + 4 * outline->all[LKS_AGAINST]) ||
            (outline->all[LKS_AGAINST] == 0 && support >= LKS_LEAST_RUN &&
             4 * support >= 3 * outline->cells && 4 * outline->telling >= support);
 }
@@ -303,13 +314,15 @@ bool lks_crosses_the_day(const lks_slab *slab, const lks_suspect *suspect,
            lks_has_night(slab, suspect->seed);
 }
 
-/* Certain ones count twice. */
-static size_t exact_faces_of(const lks_outline *outline)
+/* A run along the edge of the plane has one flank, which says little at a pole that the terminator
+ * passes. Two exact ends make up for it, or one that is certain. */
+static bool shows_along_the_edge(const lks_slab *slab, const lks_outline *outline, double size)
 {
-    size_t faces = 0;
-    for (size_t way = 0; way < LKS_WAYS; way++)
-        faces += outline->exact[way] + outline->certain[way];
-    return faces;
+    return !slab->mesh && is_full_run(outline) && outline->all[LKS_NO_FACE] >= outline->cells &&
+           outline->all[LKS_AGAINST] == 0 && size >= LKS_RARE_LOG_FACTOR &&
+           size < LKS_STEEPEST_LOG_FACTOR &&
+           outline->exact[2] + outline->exact[3] + outline->certain[2] + outline->certain[3] >=
+               2 * outline->depth;
 }
 
 /* A steep flank can look like a factor at a few faces, so it must be plain or show all round. */
@@ -321,6 +334,8 @@ static bool shows_a_factor(const lks_slab *slab, const lks_suspect *suspect,
     const bool full = lks_has_full_size(suspect, outline);
     const double size = fabs(suspect->idea.jump);
     const lks_census *census = lks_take_census(slab, suspect->seed);
+    if (shows_along_the_edge(slab, outline, size))
+        return true;
     if (size < LKS_LEAST_LOG_FACTOR || is_one_edge(outline))
         return false;
     /* Nature makes small factors often, and in a rough plane any factor on a side or two. */
@@ -392,6 +407,18 @@ static bool is_featureless(const lks_slab *slab, const lks_suspect *suspect)
            4 * (size_t)census->varying > 3 * (size_t)census->valid;
 }
 
+/* Night or a mask may hide all but a few cells of a box, and the edge of the plane half. The date
+ * line is mute too, but hides no more than an edge. */
+static bool may_be_clipped(const lks_slab *slab, const lks_suspect *suspect,
+                           const lks_outline *outline)
+{
+    const bool at_edge = lks_site_of(slab, suspect->first).at[1] == 0 ||
+                         lks_site_of(slab, suspect->last).at[1] + 1 == slab->axes[1].length;
+    if (outline->cells >= LKS_LEAST_RUN / 2)
+        return outline->all[LKS_MUTE] + outline->all[LKS_NO_FACE] > 0;
+    return outline->all[LKS_MUTE] > (at_edge ? outline->rows : 0);
+}
+
 bool lks_is_borne_out(const lks_slab *slab, const lks_suspect *suspect, const lks_outline *outline)
 {
     const lks_flaw flaw = suspect->idea.flaw;
@@ -410,8 +437,7 @@ bool lks_is_borne_out(const lks_slab *slab, const lks_suspect *suspect, const lk
     if (coarse &&
         !(entire && shows_every_side(outline) && 10 * agreeing(all) >= 9 * lks_faces_in(all)))
         return false;
-    const bool clipped =
-        all[LKS_MUTE] > 0 || (all[LKS_NO_FACE] > 0 && outline->cells >= LKS_LEAST_RUN / 2);
+    const bool clipped = may_be_clipped(slab, suspect, outline);
     /* A run's last cells are lost where the field changes sign or has a kink. Sharp faces make up
      * for them. */
     const bool frayed = suspect->is_run && outline->cells + outline->telling / 8 >= LKS_LEAST_RUN;

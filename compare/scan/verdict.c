@@ -106,7 +106,37 @@ static bool is_zonal_step(const lks_slab *slab, const lks_suspect *suspect,
             return true;
     const size_t first = lks_site_of(slab, suspect->first).at[axis],
                  last = lks_site_of(slab, suspect->last).at[axis], length = slab->axes[axis].length;
-    return lks_is_band(outline) && 2 * first < length && 2 * last >= length;
+    return lks_is_band(outline) && 2 * first < length && 2 * last + 1 >= length;
+}
+
+/* In chemistry on a coarse grid, some faces fit any factor from one side. Unless one shows it from
+ * both, a cap is natural. Where neighbours often differ by a quarter, the factor must also be
+ * rare, and most of the outline agree; all of it, if the factor is steep. */
+static bool is_chance_factor(const lks_slab *slab, const lks_suspect *suspect,
+                             const lks_outline *outline)
+{
+    const lks_census *census = lks_take_census(slab, suspect->seed);
+    const size_t support = outline->all[LKS_FOR],
+                 voiced = lks_faces_in(outline->all) - outline->all[LKS_MUTE];
+    const double size = fabs(suspect->idea.jump);
+    size_t exact = 0, certain = 0;
+    for (size_t way = 0; way < LKS_WAYS; way++) {
+        exact += outline->exact[way];
+        certain += outline->certain[way];
+    }
+    if (slab->geometry != LKS_MAP || lks_has_night(slab, suspect->seed))
+        return false;
+    /* A cap of a row or two is too thin to show it from within. */
+    const bool cap =
+        lks_sides_of(outline) < 2 && outline->cells >= LKS_LEAST_SIDE * voiced * outline->depth;
+    if (certain == 0 && cap)
+        return true;
+    if (32 * (size_t)census->leaping <= census->valid)
+        return false;
+    if (certain > 0)
+        return outline->all[LKS_AGAINST] > support;
+    return size < LKS_RARE_LOG_FACTOR || (size > LKS_STEEPEST_LOG_FACTOR && support < voiced) ||
+           (3 * support < 2 * voiced && 2 * exact < voiced && exact < 2 * LKS_LEAST_RUN);
 }
 
 /* What nature makes so often that no other record could clear it. */
@@ -121,10 +151,13 @@ static bool is_natural(const lks_slab *slab, const lks_suspect *suspect, const l
     case LKS_STALE: /* what is night in two records running is a frozen band */
         return !kin.telling && (lks_sides_of(outline) < 2 || lks_is_band(outline));
     case LKS_SCALED:
-        return !lks_crosses_the_day(slab, suspect, outline) &&
-               is_zonal_step(slab, suspect, outline);
-    case LKS_BROKEN:
-        return is_mask_like(slab, suspect, outline) ||
+        return is_chance_factor(slab, suspect, outline) ||
+               (!lks_crosses_the_day(slab, suspect, outline) &&
+                is_zonal_step(slab, suspect, outline));
+    case LKS_BROKEN: /* a belt that fades out somewhere has no second end */
+        return (suspect->is_run && outline->all[LKS_AGAINST] > 0 &&
+                lks_sides_of(outline) < LKS_WAYS) ||
+               is_mask_like(slab, suspect, outline) ||
                permanence_of(slab, suspect, outline, findings) == LASTING;
     default:
         return false;

@@ -121,6 +121,8 @@ TEST(a_run_may_be_whole_rows_or_span_levels)
 {
     static const size_t runs[][2] = {{PLANE + 5 * COLUMNS, COLUMNS},
                                      {PLANE + 5 * COLUMNS, 3 * COLUMNS},
+                                     {PLANE, COLUMNS},
+                                     {PLANE, 6 * COLUMNS},
                                      {PLANE - 7, 16},
                                      {PLANE - 100, 2 * PLANE + 300}};
     for (size_t i = 0; i < 3 * LKS_COUNT(runs); i++) {

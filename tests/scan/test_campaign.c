@@ -163,6 +163,12 @@ TEST(factors_whose_ends_lie_in_the_night_are_located)
     assert_located(seeds, LKS_COUNT(seeds));
 }
 
+TEST(runs_at_a_pole_that_the_terminator_passes_are_located)
+{
+    static const uint64_t seeds[] = {70003318, 70003588, 70006998};
+    assert_located(seeds, LKS_COUNT(seeds));
+}
+
 /* The rivals are a piece of night, the rest of the plane, the same cells by the night's factor, a
  * run that stops short, and the same block on another level. */
 TEST(a_rival_suspect_does_not_hide_a_box)
@@ -230,6 +236,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(the_date_line_and_the_end_of_a_level_hide_nothing),
         cmocka_unit_test(zeros_that_touch_the_night_are_located),
         cmocka_unit_test(factors_whose_ends_lie_in_the_night_are_located),
+        cmocka_unit_test(runs_at_a_pole_that_the_terminator_passes_are_located),
         cmocka_unit_test(a_rival_suspect_does_not_hide_a_box),
         cmocka_unit_test(runs_in_a_coarse_mesh_are_located),
         cmocka_unit_test(a_square_cape_that_stays_and_a_small_factor_on_few_sides_raise_nothing),

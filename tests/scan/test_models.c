@@ -44,12 +44,26 @@ TEST(a_long_run_is_clean)
     assert_clean(scratch_path("run/candidate.nc"));
 }
 
+/* These have belts at the equator, steps at one latitude and blots of twilight. */
+TEST(steep_chemistry_on_coarse_grids_is_clean)
+{
+    static const char *const grids[] = {"30x15x6", "56x28x3"};
+    for (size_t i = 0; i < LKS_COUNT(grids); i++) {
+        assert_exit(LOCKSTEP("longrun", "globe", "--baseline", "cpu", "--baseline-only", "--days",
+                             "1", "--set", text_of("grid=%s", grids[i]), "--set", "members=0",
+                             "--out", scratch_path(grids[i])),
+                    0);
+        assert_clean(scratch_path(text_of("%s/baseline.nc", grids[i])));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(real_files_are_clean),
         cmocka_unit_test(runs_are_clean),
         cmocka_unit_test(a_long_run_is_clean),
+        cmocka_unit_test(steep_chemistry_on_coarse_grids_is_clean),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
