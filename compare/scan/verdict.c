@@ -110,8 +110,9 @@ static bool is_zonal_step(const lks_slab *slab, const lks_suspect *suspect,
 }
 
 /* In chemistry on a coarse grid, some faces fit any factor from one side. Unless one shows it from
- * both, a cap is natural. Where neighbours often differ by a quarter, the factor must also be
- * rare, and most of the outline agree; all of it, if the factor is steep. */
+ * both, a cap is natural, and so is a rectangle of which much does not agree. Where neighbours
+ * often differ by a quarter, so is such a run that lacks an end, a small factor, and a steep one
+ * with any doubt. */
 static bool is_chance_factor(const lks_slab *slab, const lks_suspect *suspect,
                              const lks_outline *outline)
 {
@@ -129,14 +130,14 @@ static bool is_chance_factor(const lks_slab *slab, const lks_suspect *suspect,
     /* A cap of a row or two is too thin to show it from within. */
     const bool cap =
         lks_sides_of(outline) < 2 && outline->cells >= LKS_LEAST_SIDE * voiced * outline->depth;
-    if (certain == 0 && cap)
-        return true;
-    if (32 * (size_t)census->leaping <= census->valid)
-        return false;
+    const bool weak = 3 * support < 2 * voiced && 2 * exact < voiced && exact < 2 * LKS_LEAST_RUN;
+    const bool ends = outline->votes[2][LKS_FOR] > 0 && outline->votes[3][LKS_FOR] > 0;
+    const bool leaping = 32 * (size_t)census->leaping > census->valid;
     if (certain > 0)
-        return outline->all[LKS_AGAINST] > support;
-    return size < LKS_RARE_LOG_FACTOR || (size > LKS_STEEPEST_LOG_FACTOR && support < voiced) ||
-           (3 * support < 2 * voiced && 2 * exact < voiced && exact < 2 * LKS_LEAST_RUN);
+        return leaping && outline->all[LKS_AGAINST] > support;
+    return cap || (weak && (!suspect->is_run || (leaping && !ends))) ||
+           (leaping &&
+            (size < LKS_RARE_LOG_FACTOR || (size > LKS_STEEPEST_LOG_FACTOR && support < voiced)));
 }
 
 /* What nature makes so often that no other record could clear it. */

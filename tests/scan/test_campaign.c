@@ -140,7 +140,7 @@ TEST(faults_that_show_few_sides_are_located)
 TEST(runs_that_show_only_their_ends_are_located)
 {
     static const uint64_t seeds[] = {10000767, 10001110, 10004959, 10007533,
-                                     20004392, 20008386, 30028047};
+                                     20004392, 20008386, 30028047, 91007921};
     assert_located(seeds, LKS_COUNT(seeds));
 }
 
