@@ -129,7 +129,7 @@ FUNCTION bool is_singular(GLOBAL const chemistry_setup *setup, WORKSPACE const l
     bool singular = false;
     for (lks_u32 i = 0; i < SPECIES; i++) {
         const lanes inverse = SLOT(SLOT_SPECIES + SPECIES + setup->reactions + i);
-        singular |= lks_abs(LANE(inverse, lane)) > 0x1.fffffffffffffp1023;
+        singular |= is_infinite(LANE(inverse, lane));
     }
     return singular;
 }
@@ -150,8 +150,7 @@ FUNCTION void steer_lanes(GLOBAL const chemistry_setup *setup, WORKSPACE lanes *
         squares += SLOT(SLOT_SPECIES + i) * SLOT(SLOT_SPECIES + i);
     FOR_EACH_LANE (lane) {
         lane_state state = states[lane];
-        state.keep_step = state.load_cell = false;
-        state.store_cell = NO_CELL;
+        clear_orders(&state);
         if (is_attempting(&state)) {
             const double error = lks_sqrt(LANE(squares, lane) / setup->norm_count);
             /* A pivot without an inverse always spoils the error, so it is sought only then. */
@@ -239,8 +238,6 @@ KERNEL_WITH(chemistry_solve, LANES *WORKERS, BLOCKS_PER_UNIT)
     own.y = work + setup->slots;
     own.f = own.y + OWNED;
     own.k = own.f + OWNED;
-    ticket_book tickets = {0};
-    tickets.shared = queue;
 #elif !SHARED_SLOTS
     GLOBAL lanes *work = scratch + (size_t)BLOCK_INDEX * setup->slots * LANES + FIRST_LANE;
 #elif defined(__CUDACC__)
@@ -250,6 +247,7 @@ KERNEL_WITH(chemistry_solve, LANES *WORKERS, BLOCKS_PER_UNIT)
     SHARED lanes *work = on_chip + FIRST_LANE;
 #endif
 
+    OPEN_QUEUE();
     start_block(setup, work, &own, states, counts, OWN_QUEUE);
     BARRIER();
     bool busy = true;

@@ -33,13 +33,26 @@ FUNCTION lks_u32 next_ticket(ticket_book *book)
 }
 
 #define QUEUE ticket_book
+#define OPEN_QUEUE() ticket_book tickets = {queue, 0}
 #define OWN_QUEUE (&tickets)
 #define NEXT_TICKET next_ticket
 #else
 #define QUEUE GLOBAL lks_u32
+#define OPEN_QUEUE() ((void)0)
 #define OWN_QUEUE queue
 #define NEXT_TICKET TAKE_TICKET
 #endif
+
+FUNCTION bool is_infinite(double x)
+{
+    return lks_abs(x) > 0x1.fffffffffffffp1023;
+}
+
+FUNCTION void clear_orders(lane_state *lane)
+{
+    lane->keep_step = lane->load_cell = false;
+    lane->store_cell = NO_CELL;
+}
 
 /* Ends the cell if it is done or hopeless, and otherwise fits the step into what is left. */
 FUNCTION void plan_attempt(GLOBAL const chemistry_setup *setup, lane_state *lane)
@@ -129,7 +142,7 @@ FUNCTION lane_state start_lane(GLOBAL const chemistry_setup *setup, GLOBAL const
                                QUEUE *queue)
 {
     lane_state lane = {0};
-    lane.store_cell = NO_CELL;
+    clear_orders(&lane);
     admit_cell(setup, &lane, counts, queue);
     return lane;
 }

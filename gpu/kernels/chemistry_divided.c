@@ -209,8 +209,7 @@ FUNCTION void steer_lane(GLOBAL const chemistry_setup *setup, SHARED const doubl
     double squares = 0.0;
     BY_DOZENS for (size_t i = 0; i < SPECIES; i++) squares += STATE(i) * STATE(i);
     lane_state state = *lane;
-    state.keep_step = state.load_cell = false;
-    state.store_cell = NO_CELL;
+    clear_orders(&state);
     if (is_attempting(&state)) {
         const double error = lks_sqrt(squares / setup->norm_count);
         /* A pivot without an inverse always spoils the error, so it is sought only then. */
@@ -280,10 +279,7 @@ KERNEL_WITH(chemistry_solve, ROW *WORKERS, BLOCKS_PER_UNIT)
 #else
     SHARED_ARRAY double on_chip[SLOTS * LANES];
 #endif
-#if ON_HOST
-    ticket_book tickets = {0};
-    tickets.shared = queue;
-#endif
+    OPEN_QUEUE();
     SHARED lane_state *lane = &states[THREAD_INDEX % ROW];
     SHARED double *work = LANE_ON_CHIP(THREAD_INDEX % ROW);
     GLOBAL double *kept = scratch + (size_t)BLOCK_INDEX * KEPT_ROWS * PITCH + THREAD_INDEX % ROW;

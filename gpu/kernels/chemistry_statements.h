@@ -53,11 +53,6 @@ extern __shared__ __align__(16) double on_chip[];
 #define BY_DOZENS _Pragma("unroll 12")
 #endif
 
-FUNCTION bool is_infinite(double x)
-{
-    return lks_abs(x) > 0x1.fffffffffffffp1023;
-}
-
 /* tolerances holds atol and rtol for each species in turn. */
 FUNCTION double tolerance_of(GLOBAL const double *tolerances, size_t i, double y, double y_new)
 {

@@ -162,7 +162,6 @@ FUNCTION void attempt_step(GLOBAL const chemistry_setup *setup, GLOBAL const dou
         factor_hopefully(work, kept, shift) && factor_carefully(work, kept, shift);
     take_stages(setup, work, kept, 1.0 / lane->h);
     const double squares = sum_of_squares(setup, tolerances, work, kept);
-    lane->keep_step = false;
     judge_attempt(setup, lane, lks_sqrt(squares / setup->norm_count), singular);
     if (lane->keep_step && setup->clip_negative) {
         ROLLED FOR_EACH_SPECIES (i) STATE(i) = lks_max(STATE(i), 0.0);
@@ -217,8 +216,7 @@ FUNCTION void exchange_cells(SHARED double *team_work, GLOBAL double *team_kept,
             load_cell(work, team_kept + rank, source + next, rates + next, cells);
     }
     TEAM_BARRIER();
-    lane->load_cell = false;
-    lane->store_cell = NO_CELL;
+    clear_orders(lane);
 }
 
 KERNEL_WITH(chemistry_solve, LANES, BLOCKS_PER_UNIT)
@@ -230,10 +228,7 @@ KERNEL_WITH(chemistry_solve, LANES, BLOCKS_PER_UNIT)
 #if !defined(__CUDACC__)
     SHARED_ARRAY double on_chip[SLOTS * LANES];
 #endif
-#if ON_HOST
-    ticket_book tickets = {0};
-    tickets.shared = queue;
-#endif
+    OPEN_QUEUE();
     SHARED double *work = LANE_ON_CHIP(THREAD_INDEX);
     GLOBAL double *kept = scratch + (size_t)BLOCK_INDEX * KEPT_ROWS * PITCH + THREAD_INDEX;
     lane_state lane = start_lane(setup, counts, OWN_QUEUE);
