@@ -194,9 +194,23 @@ static lks_vote vote_on_frozen(const lks_slab *slab, lks_site inner, lks_site ou
     /* A floor is not to blame for a neighbour that falls through it. */
     if (own != 0.0 && ((slab->marks[outer.cell] & LKS_ZERO) || slab->values[earlier.cell] == 0.0))
         return plain_vote(LKS_GRADUAL);
+    /* A well-mixed tracer stays as it began, until the first trace of a change arrives. */
+    if (fabs(change[0]) < 1e-6 * fabs(own))
+        return plain_vote(LKS_GRADUAL);
     const bool low = is_low(slab, outer, own);
     return plain_vote(is_cut_off(slab, change, low) && is_cut_off(slab, now, low) ? LKS_FOR
                                                                                   : LKS_GRADUAL);
+}
+
+/* Where a field spans many decades, what falls below some least value underflows or is dropped. */
+static bool fades_out(const lks_slab *slab, lks_site outer, size_t way)
+{
+    const lks_census *census = lks_take_census(slab, outer.cell);
+    if (!(fabs(slab->values[outer.cell]) < 1e-9 * census->most))
+        return false;
+    double v[2];
+    lks_read_ray(slab, outer, way, v, 2);
+    return fabs(v[0]) < lks_most(0.25 * fabs(v[1]), 4.0 * census->least);
 }
 
 static lks_vote vote_on_hole(const lks_slab *slab, lks_flaw flaw, lks_site inner, lks_site outer,
@@ -213,6 +227,8 @@ static lks_vote vote_on_hole(const lks_slab *slab, lks_flaw flaw, lks_site inner
         return plain_vote(LKS_MUTE);
     if (flaw == LKS_UNWRITTEN)
         return plain_vote(LKS_FOR);
+    if ((own & LKS_ZERO) && fades_out(slab, outer, way))
+        return plain_vote(LKS_GRADUAL);
     if (flaw == LKS_STALE)
         return vote_on_frozen(slab, inner, outer, way);
     double outside[LKS_RAY];

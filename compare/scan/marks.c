@@ -21,6 +21,9 @@ static void mark_states(const lks_slab *slab, size_t origin, lks_census *out)
                                                                       : 0;
         own.marks[site.cell] = (uint16_t)marks;
         census.valid += !(marks & LKS_VOID);
+        census.least = value == 0.0 ? census.least : lks_least(fabs(value), census.least);
+        census.most = lks_most(fabs(value), census.most);
+        census.fractions = census.fractions || fabs(value) > 1e6 || value > floor(value);
         census.negative += value < 0.0;
         census.absent += (marks & LKS_ABSENT) != 0;
         census.frozen += (marks & LKS_FROZEN) != 0;
@@ -156,7 +159,7 @@ const lks_census *lks_take_census(const lks_slab *slab, size_t cell)
     lks_census *census = &slab->census[plane];
     if (census->taken)
         return census;
-    lks_census counted = {.taken = true};
+    lks_census counted = {.taken = true, .least = HUGE_VAL};
     mark_states(slab, origin, &counted);
     if (slab->mesh)
         mark_mesh(slab, origin, &counted);

@@ -1,6 +1,7 @@
 #include "compare/scan/outline.h"
 
 #include "compare/scan/night.h"
+#include "compare/scan/relief.h"
 #include "core/sizes.h"
 
 enum {
@@ -55,25 +56,38 @@ static void add_vote(lks_outline *outline, size_t way, lks_vote vote)
     outline->certain[way] += vote.certain;
 }
 
+size_t lks_side_length(const lks_suspect *suspect, const lks_outline *size, size_t way)
+{
+    return suspect->is_run || way < 2 ? size->columns : size->rows;
+}
+
+lks_site lks_site_on_side(const lks_slab *slab, const lks_suspect *suspect, const lks_outline *size,
+                          size_t way, size_t i)
+{
+    const bool along_row = suspect->is_run || way < 2;
+    return lks_site_of(slab, along_row
+                                 ? lks_cell_in(slab, suspect, way % 2 * (size->rows - 1), i)
+                                 : lks_cell_in(slab, suspect, i, way % 2 * (size->columns - 1)));
+}
+
+bool lks_holds(const lks_slab *slab, const lks_suspect *suspect, lks_site site)
+{
+    if (site.cell < suspect->first || site.cell > suspect->last || suspect->is_run)
+        return site.cell >= suspect->first && site.cell <= suspect->last;
+    return site.at[1] >= lks_site_of(slab, suspect->first).at[1] &&
+           site.at[1] <= lks_site_of(slab, suspect->last).at[1];
+}
+
 lks_outline lks_outline_of(const lks_slab *slab, const lks_suspect *suspect)
 {
     lks_outline outline = lks_size_of(slab, suspect);
-    for (size_t way = 0; way < LKS_WAYS; way++) {
-        const size_t length = suspect->is_run || way < 2 ? outline.columns : outline.rows;
-        for (size_t i = 0; i < length; i++) {
-            const size_t cell =
-                suspect->is_run ? suspect->first + i
-                : way < 2       ? lks_cell_in(slab, suspect, way % 2 * (outline.rows - 1), i)
-                                : lks_cell_in(slab, suspect, i, way % 2 * (outline.columns - 1));
-            const lks_site site = lks_site_of(slab, cell);
+    for (size_t way = 0; way < LKS_WAYS; way++)
+        for (size_t i = 0; i < lks_side_length(suspect, &outline, way); i++) {
+            const lks_site site = lks_site_on_side(slab, suspect, &outline, way, i);
             lks_site next = site;
-            const bool all_round =
-                (way < 2 ? outline.rows : outline.columns) == slab->axes[way / 2].length;
-            if (!lks_step_round(slab, &next, way) ||
-                (suspect->is_run ? next.cell - suspect->first >= length : !all_round))
+            if (!lks_step_round(slab, &next, way) || !lks_holds(slab, suspect, next))
                 add_vote(&outline, way, lks_vote_on(slab, suspect->idea, site, way));
         }
-    }
     return outline;
 }
 
@@ -254,13 +268,9 @@ static bool is_one_edge(const lks_outline *outline)
     return shown < lks_smaller(lks_voiced_sides_of(outline), 2);
 }
 
-/* Certain ones count twice. */
-static size_t exact_faces_of(const lks_outline *outline)
+size_t lks_exact_faces_of(const lks_outline *outline)
 {
-    size_t faces = 0;
-    for (size_t way = 0; way < LKS_WAYS; way++)
-        faces += outline->exact[way] + outline->certain[way];
-    return faces;
+    return lks_sum_of_sides(outline->exact) + lks_sum_of_sides(outline->certain);
 }
 
 /* In a mesh each cell of a run may have sides of its own, and many of them are unsure. */
@@ -268,7 +278,7 @@ static bool shows_cell_by_cell(const lks_outline *outline)
 {
     const size_t support = outline->all[LKS_FOR], *told = outline->told;
     return lks_smaller(told[0] + told[1], told[2] + told[3]) >= LKS_LEAST_RUN / 2 ||
-           (exact_faces_of(outline) >= LKS_LEAST_SIDE &&
+           (lks_exact_faces_of(outline) >= LKS_LEAST_SIDE &&
             support >= LKS_LEAST_RUN + 4 * outline->all[LKS_AGAINST]) ||
            (outline->all[LKS_AGAINST] == 0 && support >= LKS_LEAST_RUN &&
             4 * support >= 3 * outline->cells && 4 * outline->telling >= support);
@@ -310,7 +320,8 @@ bool lks_crosses_the_day(const lks_slab *slab, const lks_suspect *suspect,
         has_a_certain_end(outline) && outline->rows == 1 && outline->cells >= LKS_LEAST_RUN / 2;
     return suspect->idea.flaw == LKS_SCALED && size >= LKS_RARE_LOG_FACTOR &&
            size < LKS_STEEPEST_LOG_FACTOR && all[LKS_MUTE] > 0 &&
-           all[LKS_FOR] >= 8 * all[LKS_AGAINST] && (side || end) &&
+           all[LKS_FOR] >= 8 * all[LKS_AGAINST] &&
+           (side || end || (zonal && suspect->repair == LKS_FLAWLESS)) &&
            lks_has_night(slab, suspect->seed);
 }
 
@@ -346,7 +357,7 @@ static bool shows_a_factor(const lks_slab *slab, const lks_suspect *suspect,
     if (small && (outline->all[LKS_AGAINST] > 0 || 2 * outline->all[LKS_UNSURE] > support))
         return false;
     /* Twilight chemistry on a coarse grid has rough corners. */
-    if (!suspect->is_run && exact_faces_of(outline) < LKS_LEAST_SIDE &&
+    if (!suspect->is_run && lks_exact_faces_of(outline) < LKS_LEAST_SIDE &&
         lks_voiced_sides_of(outline) < LKS_WAYS &&
         (outline->all[LKS_AGAINST] > 0 || (lks_is_rough(census) && lks_sides_of(outline) < 3)))
         return false;
@@ -371,7 +382,8 @@ bool lks_shows_an_end_and_more(const lks_outline *outline)
 {
     const size_t ends = outline->votes[2][LKS_FOR] + outline->votes[3][LKS_FOR];
     const size_t flank = lks_larger(outline->votes[0][LKS_FOR], outline->votes[1][LKS_FOR]);
-    return has_both_ends(outline) || (is_full_run(outline) && ends > 0 && flank >= outline->cells);
+    return has_both_ends(outline) || (is_full_run(outline) && ends > 0 &&
+                                      flank >= lks_smaller(outline->cells, 2 * LKS_LEAST_RUN));
 }
 
 /* One short stretch of a natural edge may be straight and abrupt, and where a field hardly changes,
@@ -391,9 +403,10 @@ static bool shows_a_hole(const lks_outline *outline)
         (all[LKS_MUTE] == 0 || lks_larger(all[LKS_NO_FACE], flank) >= outline->cells) &&
         has_both_ends(outline);
     /* A frozen pattern says much by itself, but rounding may freeze one beside a limit. */
-    const bool pattern = exact_faces_of(outline) >= 2 * LKS_LEAST_SIDE ||
-                         (is_full_run(outline) && outline->told[2] + outline->told[3] > 0 &&
-                          outline->telling >= (all[LKS_MUTE] > 0 ? 2U : 1U));
+    const bool pattern =
+        lks_exact_faces_of(outline) >= (is_full_run(outline) ? 1U : 2U) * LKS_LEAST_SIDE ||
+        (is_full_run(outline) && outline->told[2] + outline->told[3] > 0 &&
+         outline->telling >= (all[LKS_MUTE] > 0 ? 2U : 1U));
     return (ends || pattern ||
             support >= (one_side && all[LKS_MUTE] > 0 ? LONG_SIDE : LKS_LEAST_SIDE)) &&
            support >= all[LKS_UNSURE];
@@ -423,6 +436,9 @@ bool lks_is_borne_out(const lks_slab *slab, const lks_suspect *suspect, const lk
 {
     const lks_flaw flaw = suspect->idea.flaw;
     const size_t *all = outline->all, support = all[LKS_FOR];
+    if (suspect->repair == LKS_FLAWLESS) /* unless a finding has taken its faces since */
+        return support > 0 &&
+               (all[LKS_MUTE] == 0 || lks_repair_of(slab, suspect, outline, false) == LKS_FLAWLESS);
     if (support == 0 || (is_contradicted(outline) && !lks_crosses_the_day(slab, suspect, outline)))
         return false;
     if (slab->geometry == LKS_LINE)
@@ -473,10 +489,14 @@ bool lks_is_plausible(const lks_slab *slab, lks_suspect *suspect)
         const lks_outline other = fabs(outline.jump - suspect->idea.jump) > 0.005
                                       ? lks_outline_of(slab, &refined)
                                       : outline;
-        if (exact_faces_of(&other) >= exact_faces_of(&outline)) {
+        if (lks_exact_faces_of(&other) >= lks_exact_faces_of(&outline)) {
             *suspect = refined;
             outline = other;
         }
     }
-    return lks_is_borne_out(slab, suspect, &outline);
+    const bool borne_out = lks_is_borne_out(slab, suspect, &outline);
+    if (suspect->idea.flaw != LKS_SCALED || slab->axes[0].length == 1)
+        return borne_out;
+    suspect->repair = lks_repair_of(slab, suspect, &outline, borne_out);
+    return suspect->repair == LKS_FLAWLESS || (borne_out && suspect->repair == LKS_HELPFUL);
 }

@@ -5,18 +5,20 @@
 
 #include "core/sizes.h"
 
+#include <stdlib.h>
+
 enum { DEGREE = 5, TERMS = (DEGREE + 1) * (DEGREE + 2) / 2 };
 enum { WINDOW = 3 * LKS_LEAST_RUN, MOST_CELLS = 5 * WINDOW / 2 };
 
-/* A window of cells in memory, and after them their other neighbours. */
+/* A window of cells in memory and their neighbours, in the order of memory. */
 typedef struct {
-    size_t count;
+    size_t count, window /* where it starts among them */;
     uint32_t cells[MOST_CELLS];
     double basis[TERMS][MOST_CELLS]; /* orthonormal polynomials */
 } patch;
 
 typedef struct {
-    size_t first, last; /* in the window */
+    size_t first, last; /* cells of the plane */
     double jump;
     double share; /* of the surface's misfit, that the step removes */
 } step;
@@ -27,6 +29,12 @@ static double dot(const double *a, const double *b, size_t count)
     for (size_t i = 0; i < count; i++)
         sum += a[i] * b[i];
     return sum;
+}
+
+static int order_cells(const void *a, const void *b)
+{
+    const uint32_t *own = a, *other = b;
+    return (*own > *other) - (*own < *other);
 }
 
 /* False if the window is scattered. */
@@ -44,6 +52,9 @@ static bool gather(const lks_slab *slab, size_t start, patch *out)
         if (!known)
             out->cells[out->count++] = next;
     }
+    qsort(out->cells, out->count, sizeof *out->cells, order_cells);
+    for (out->window = 0; out->cells[out->window] < start;)
+        out->window++;
     return true;
 }
 
@@ -60,7 +71,7 @@ static void remove_surface(const patch *in, size_t terms, double *values)
 /* The polynomials are in the distances east and north of the window's middle cell. */
 static void span_surfaces(const lks_slab *slab, patch *in)
 {
-    const float *middle = slab->places[in->cells[WINDOW / 2]];
+    const float *middle = slab->places[in->cells[in->window + WINDOW / 2]];
     double offsets[2][MOST_CELLS];
     for (size_t i = 0; i < in->count; i++) {
         const float *place = slab->places[in->cells[i]];
@@ -83,28 +94,51 @@ static void span_surfaces(const lks_slab *slab, patch *in)
         }
 }
 
-/* By least squares on the logarithms. The share is 0 unless all values have one sign. */
+/* By least squares, of a run that adds a multiple of its `levers` to the `misfits`. It may pass the
+ * window only to the end of the plane, since it would not be known which side of one step is wrong.
+ */
+static step best_multiple(const lks_slab *slab, const patch *in, double *misfits,
+                          const double *levers)
+{
+    remove_surface(in, TERMS, misfits);
+    const double total = dot(misfits, misfits, in->count);
+    const size_t start = in->cells[0] == 0 ? 0 : in->window,
+                 end = in->cells[in->count - 1] + 1 == slab->axes[1].length ? in->count
+                                                                            : in->window + WINDOW;
+    step best = {0};
+    for (size_t first = start; first < end && isfinite(total); first++) {
+        double sum = 0.0, size = 0.0, smooth[TERMS] = {0};
+        for (size_t last = first; last < end; last++) {
+            sum += levers[last] * misfits[last];
+            size += levers[last] * levers[last];
+            for (size_t t = 0; t < TERMS; t++)
+                smooth[t] += levers[last] * in->basis[t][last];
+            const double own = size - dot(smooth, smooth, TERMS); /* a surface mimics the rest */
+            if (own > 0.01 * size && sum * sum > best.share * total * own)
+                best =
+                    (step){in->cells[first], in->cells[last], sum / own, sum * sum / own / total};
+        }
+    }
+    return best;
+}
+
+/* In the logarithms, or in the values if they change sign. */
 static step best_step(const lks_slab *slab, const patch *in, size_t origin)
 {
     const double *values = &slab->values[origin];
-    double misfits[MOST_CELLS];
-    for (size_t i = 0; i < in->count; i++)
-        misfits[i] = log(values[in->cells[i]] / values[in->cells[0]]);
-    remove_surface(in, TERMS, misfits);
-    const double total = dot(misfits, misfits, in->count);
-    step best = {0};
-    for (size_t first = 0; first < WINDOW && isfinite(total); first++) {
-        double sum = 0.0, smooth[TERMS] = {0}; /* a surface may mimic part of a step, or all */
-        for (size_t last = first; last < WINDOW; last++) {
-            sum += misfits[last];
-            for (size_t t = 0; t < TERMS; t++)
-                smooth[t] += in->basis[t][last];
-            const double own = (double)(last - first + 1) - dot(smooth, smooth, TERMS),
-                         jump = sum / own;
-            if (own > 0.5 && jump * sum > best.share * total)
-                best = (step){first, last, jump, jump * sum / total};
-        }
+    double misfits[MOST_CELLS], levers[MOST_CELLS];
+    bool one_sign = true;
+    for (size_t i = 0; i < in->count; i++) {
+        levers[i] = values[in->cells[i]] / values[in->cells[in->window]];
+        one_sign &= levers[i] > 0.0;
     }
+    for (size_t i = 0; i < in->count; i++) {
+        misfits[i] = one_sign ? log(levers[i]) : levers[i];
+        levers[i] = one_sign ? 1.0 : levers[i];
+    }
+    step best = best_multiple(slab, in, misfits, levers);
+    best.jump = one_sign ? best.jump : -log(1.0 - best.jump);
+    best.share = one_sign || fabs(best.jump) < LKS_STEEPEST_LOG_FACTOR ? best.share : 0.0;
     return best;
 }
 
@@ -131,7 +165,7 @@ static void try_window(const lks_slab *slab, size_t origin, size_t start, lks_fi
         return;
     span_surfaces(slab, &around);
     const step found = best_step(slab, &around, origin);
-    const size_t first = origin + start + found.first, last = origin + start + found.last;
+    const size_t first = origin + found.first, last = origin + found.last;
     /* At the end of a plane it may go on in the next, or be a natural cap round the pole. */
     const bool cut = first == origin || last + 1 == origin + slab->axes[1].length;
     if (!is_sharp(found) || last - first + 1 < (cut ? LKS_LEAST_RUN / 2 : LKS_LEAST_RUN))

@@ -2,6 +2,7 @@
  * that cell joins, so its vote waits there to be taken back. */
 #include "compare/scan/suspects.h"
 
+#include "compare/scan/relief.h"
 #include "core/sizes.h"
 
 enum { LONGEST_IDLE = 400 }; /* faces */
@@ -181,10 +182,48 @@ lks_suspect lks_run_between_ends(const lks_slab *slab, lks_idea idea, size_t cel
     const bool exact =
         end != cell && (lks_vote_on(slab, idea, lks_site_of(slab, end), way).exact ||
                         lks_vote_on(slab, idea, lks_site_of(slab, cell), way ^ 1).exact);
-    return (lks_suspect){idea,
-                         true,
-                         lks_smaller(cell, end),
-                         lks_larger(cell, end),
-                         cell,
-                         exact ? 2.0 /* its two ends */ : 0.0};
+    return (lks_suspect){.idea = idea,
+                         .is_run = true,
+                         .first = lks_smaller(cell, end),
+                         .last = lks_larger(cell, end),
+                         .seed = cell,
+                         .score = exact ? 2.0 /* its two ends */ : 0.0};
+}
+
+lks_suspect lks_run_from_end(const lks_slab *slab, lks_idea idea, size_t cell, bool forward)
+{
+    const size_t room = lks_smaller(room_from(slab, cell, forward), 2 * LKS_LEAST_RUN);
+    lks_suspect run = {.idea = idea, .is_run = true, .seed = cell}, best = run;
+    double most = 0.0;
+    run.score = 1.0; /* its one end */
+    for (size_t length = LKS_LEAST_RUN; length <= room; length++) {
+        run.first = forward ? cell : cell + 1 - length;
+        run.last = run.first + length - 1;
+        const lks_relief corners = lks_relief_of_corners(slab, &run);
+        const double total = lks_mean_relief(corners) >= LKS_LEAST_RELIEF
+                                 ? corners.sum + lks_relief_of_faces(slab, &run).sum
+                                 : 0.0;
+        best = total > most ? run : best;
+        most = lks_most(total, most);
+    }
+    return best;
+}
+
+static size_t end_of_pattern(const lks_slab *slab, size_t cell, bool forward, size_t most)
+{
+    const size_t sense = forward ? 1 : SIZE_MAX;
+    for (size_t room = lks_smaller(room_from(slab, cell, forward), most);
+         room > 1 && (slab->marks[cell + sense] & LKS_FROZEN) &&
+         slab->values[cell + sense] != slab->values[cell];
+         room--)
+        cell += sense;
+    return cell;
+}
+
+lks_suspect lks_whole_pattern(const lks_slab *slab, const lks_suspect *run)
+{
+    lks_suspect whole = *run;
+    whole.first = end_of_pattern(slab, run->first, false, run->last - run->first);
+    whole.last = end_of_pattern(slab, run->last, true, run->last - run->first);
+    return whole;
 }

@@ -29,6 +29,8 @@ typedef struct {
     bool taken;
     bool wraps[2]; /* the field goes on smoothly from the end of this axis to its start */
     bool night_sought, night; /* see lks_has_night */
+    bool fractions;           /* a value is no small whole number */
+    double least, most;       /* magnitudes of the values that are not zero */
     uint32_t valid, negative, absent, frozen, zero, changed, varying;
     uint32_t breaking, leaping; /* faces where the values jump, and where by a quarter or more */
 } lks_census;

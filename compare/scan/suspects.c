@@ -47,6 +47,8 @@ static lks_suspect seek_run(search *in, lks_idea idea, size_t cell, bool forward
     const lks_suspect run = lks_best_run(slab, idea, cell, forward);
 
     keep(in, run);
+    if (idea.flaw == LKS_STALE && run.score > LKS_LEAST_RUN)
+        keep(in, lks_whole_pattern(slab, &run));
     if (idea.flaw != LKS_SCALED || run.score <= 0.0 || 2 * (run.last - run.first) < panel)
         return run;
     idea.jump = -idea.jump;
@@ -167,9 +169,13 @@ static void seek_run_on_grid(search *in, lks_flaw flaw, size_t cell, size_t way)
     const bool forward = way % 2 == 0, end = is_an_end(slab, flaw, seed);
     const size_t start = forward ? cell : cell + seed.length - 1;
     for (size_t i = seed.length >= 4 || end ? ideas_for(slab, flaw, seed, ideas) : 0; i-- > 0;) {
+        const size_t known = in->count;
         seek_run(in, ideas[i], start, forward);
-        if (end && ideas[i].flaw == LKS_SCALED)
-            keep(in, lks_run_between_ends(slab, ideas[i], start, forward));
+        if (!end || ideas[i].flaw != LKS_SCALED)
+            continue;
+        keep(in, lks_run_between_ends(slab, ideas[i], start, forward));
+        if (in->count == known && lks_vote_on(slab, ideas[i], lks_site_of(slab, start), way).exact)
+            keep(in, lks_run_from_end(slab, ideas[i], start, forward));
     }
 }
 
@@ -245,6 +251,9 @@ static bool sow(const lks_slab *slab, lks_flaw flaw, size_t origin)
                                                  : census->breaking;
     if (count == 0 || census->valid == 0 || (!hole && is_hopeless(slab, census)) ||
         (hole && hole != LKS_ABSENT && count == census->valid))
+        return false;
+    /* Counts repeat, and double, by chance. */
+    if (hole != LKS_ABSENT && !census->fractions && census->breaking > census->valid / 16)
         return false;
     if (!hole && lks_has_night(slab, origin))
         sow_at_dawn(slab, origin);

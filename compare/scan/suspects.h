@@ -6,12 +6,16 @@
 
 enum { LKS_LEAST_SIDE = 4, LKS_LEAST_RUN = 16 }; /* cells of a box that nothing hides */
 
+/* What is left of a scaled suspect when its factor is taken out: see relief.h. */
+typedef enum { LKS_UNTRIED, LKS_FUTILE, LKS_HELPFUL, LKS_FLAWLESS } lks_repair;
+
 typedef struct {
     lks_idea idea;
     bool is_run;
     size_t first, last; /* cells: the ends of a run, or two opposite corners of a rectangle */
     size_t seed;        /* a cell within */
     double score;       /* the weight of its faces */
+    lks_repair repair;  /* once it is plausible */
 } lks_suspect;
 
 /* rectangles.c: the best rectangle that has part of a side along `length` faces, from a site on,
@@ -28,6 +32,10 @@ lks_suspect lks_rest_of_plane(const lks_slab *slab, const lks_suspect *run);
 /* The run from an end at this cell to the next end that faces it, whatever the flanks say. One
  * of the two must be exact. */
 lks_suspect lks_run_between_ends(const lks_slab *slab, lks_idea idea, size_t cell, bool forward);
+/* A frozen run with the frozen cells that go on from its ends, if they are no constant. */
+lks_suspect lks_whole_pattern(const lks_slab *slab, const lks_suspect *run);
+/* The short run from an end at this cell whose repair smooths the field most. */
+lks_suspect lks_run_from_end(const lks_slab *slab, lks_idea idea, size_t cell, bool forward);
 
 /* habit.c: how common such faces are elsewhere, in the suspect's plane or in a table's record. */
 typedef enum {

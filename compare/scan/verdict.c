@@ -3,6 +3,7 @@
 #include "compare/scan/outline.h"
 
 #include "compare/scan/night.h"
+#include "core/sizes.h"
 
 enum { LEAST_IN_RAGGED = 48 }; /* cells; no ellipse rounds to a rectangle of this size */
 
@@ -101,43 +102,12 @@ static bool is_zonal_step(const lks_slab *slab, const lks_suspect *suspect,
         outline->votes[end][LKS_FOR] + outline->votes[end + 1][LKS_FOR] > 2 * outline->depth)
         return false;
     const size_t *needed = ends > 0 ? told : outline->exact;
-    for (size_t way = 2 * axis; way < 2 * axis + 2; way++)
+    for (size_t way = 2 * axis; way < 2 * axis + 2 && suspect->repair != LKS_FLAWLESS; way++)
         if (2 * needed[way] < lks_faces_in(outline->votes[way]) - outline->votes[way][LKS_MUTE])
             return true;
     const size_t first = lks_site_of(slab, suspect->first).at[axis],
                  last = lks_site_of(slab, suspect->last).at[axis], length = slab->axes[axis].length;
     return lks_is_band(outline) && 2 * first < length && 2 * last + 1 >= length;
-}
-
-/* In chemistry on a coarse grid, some faces fit any factor from one side. Unless one shows it from
- * both, a cap is natural, and so is a rectangle of which much does not agree. Where neighbours
- * often differ by a quarter, so is such a run that lacks an end, a small factor, and a steep one
- * with any doubt. */
-static bool is_chance_factor(const lks_slab *slab, const lks_suspect *suspect,
-                             const lks_outline *outline)
-{
-    const lks_census *census = lks_take_census(slab, suspect->seed);
-    const size_t support = outline->all[LKS_FOR],
-                 voiced = lks_faces_in(outline->all) - outline->all[LKS_MUTE];
-    const double size = fabs(suspect->idea.jump);
-    size_t exact = 0, certain = 0;
-    for (size_t way = 0; way < LKS_WAYS; way++) {
-        exact += outline->exact[way];
-        certain += outline->certain[way];
-    }
-    if (slab->geometry != LKS_MAP || lks_has_night(slab, suspect->seed))
-        return false;
-    /* A cap of a row or two is too thin to show it from within. */
-    const bool cap =
-        lks_sides_of(outline) < 2 && outline->cells >= LKS_LEAST_SIDE * voiced * outline->depth;
-    const bool weak = 3 * support < 2 * voiced && 2 * exact < voiced && exact < 2 * LKS_LEAST_RUN;
-    const bool ends = outline->votes[2][LKS_FOR] > 0 && outline->votes[3][LKS_FOR] > 0;
-    const bool leaping = 32 * (size_t)census->leaping > census->valid;
-    if (certain > 0)
-        return leaping && outline->all[LKS_AGAINST] > support;
-    return cap || (weak && (!suspect->is_run || (leaping && !ends))) ||
-           (leaping &&
-            (size < LKS_RARE_LOG_FACTOR || (size > LKS_STEEPEST_LOG_FACTOR && support < voiced)));
 }
 
 /* What nature makes so often that no other record could clear it. */
@@ -152,9 +122,8 @@ static bool is_natural(const lks_slab *slab, const lks_suspect *suspect, const l
     case LKS_STALE: /* what is night in two records running is a frozen band */
         return !kin.telling && (lks_sides_of(outline) < 2 || lks_is_band(outline));
     case LKS_SCALED:
-        return is_chance_factor(slab, suspect, outline) ||
-               (!lks_crosses_the_day(slab, suspect, outline) &&
-                is_zonal_step(slab, suspect, outline));
+        return !lks_crosses_the_day(slab, suspect, outline) &&
+               is_zonal_step(slab, suspect, outline);
     case LKS_BROKEN: /* a belt that fades out somewhere has no second end */
         return (suspect->is_run && outline->all[LKS_AGAINST] > 0 &&
                 lks_sides_of(outline) < LKS_WAYS) ||
@@ -176,7 +145,7 @@ static bool must_be_new(const lks_slab *slab, const lks_suspect *suspect,
         (slab->geometry == LKS_LINE && outline->all[LKS_FOR] < 2))
         return true;
     if (slab->geometry == LKS_TABLE && !is_pattern(kin) &&
-        (lks_is_band(outline) ||
+        ((lks_is_band(outline) && slab->axes[1].length != 2 * slab->axes[0].length) ||
          (!lks_is_closed(outline) && !kin.telling && !lks_shows_an_end_and_more(outline) &&
           !lks_is_bite(slab, suspect, outline))))
         return true;
@@ -184,8 +153,13 @@ static bool must_be_new(const lks_slab *slab, const lks_suspect *suspect,
 }
 
 /* One straight stretch of a hole's rim may be too steep for the grid, so it takes two. */
-static bool is_sharper_than_nature(const lks_outline *outline)
+static bool is_sharper_than_nature(const lks_slab *slab, const lks_outline *outline)
 {
+    const size_t polar = lks_polar_axis(slab), east = 3 - 2 * polar;
+    const size_t meridian = slab->axes[polar].length * outline->depth;
+    if (!slab->mesh && meridian >= 2 * LKS_LEAST_RUN &&
+        lks_larger(outline->votes[east - 1][LKS_FOR], outline->votes[east][LKS_FOR]) >= meridian)
+        return true;
     size_t shown = 0, touched = 0;
     for (size_t way = 0; way < LKS_WAYS; way++) {
         shown += outline->votes[way][LKS_FOR] >= 2 * outline->depth;
@@ -271,7 +245,8 @@ static bool is_telling(const lks_slab *slab, const lks_suspect *suspect, const l
                 outline->telling >= LKS_LEAST_SIDE) &&
                has_several_values(slab, suspect, outline);
     return slab->geometry != LKS_LINE && fabs(suspect->idea.jump) < LKS_STEEPEST_LOG_FACTOR &&
-           (lks_is_plain(slab, outline) || lks_crosses_the_day(slab, suspect, outline));
+           (suspect->repair == LKS_FLAWLESS || lks_is_plain(slab, outline) ||
+            lks_crosses_the_day(slab, suspect, outline));
 }
 
 static lks_habit habit_around(const lks_slab *slab, const lks_suspect *suspect, lks_kin kin)
@@ -312,14 +287,19 @@ static verdict judge(const lks_slab *slab, const lks_suspect *suspect, const lks
     const lks_habit habit = habit_around(slab, suspect, kin);
     /* In a mesh, a ring of cells at a limit faces every way, and may be adjacent in memory. */
     const bool ring = flaw == LKS_STALE && slab->mesh && !kin.telling;
-    if (habit == LKS_SEAMLESS || (habit == LKS_FADING && !ring && is_sharper_than_nature(&outline)))
+    if (habit == LKS_SEAMLESS ||
+        (habit == LKS_FADING && !ring && is_sharper_than_nature(slab, &outline)))
         return habit == LKS_SEAMLESS && flaw != LKS_BROKEN ? UNNATURAL : UNLIKELY;
-    if (doubtful)
+    /* At a pole, the night of one row is a break with three sides. */
+    if (doubtful || (flaw == LKS_BROKEN && lks_sides_of(&outline) < LKS_WAYS))
         return CLEARED;
     /* An island stays, and has rounded corners or joins a coast. */
     const permanence stay = permanence_of(slab, suspect, &outline, findings);
     if (stay == LASTING && !is_pattern(kin) && outline.all[LKS_AGAINST] + outline.all[LKS_MUTE] > 0)
         return CLEARED;
+    if (stay == PASSING && suspect->repair == LKS_FLAWLESS && kin.telling &&
+        lks_voiced_sides_of(&outline) >= 3)
+        return UNLIKELY;
     const bool stands = habit <= LKS_EDGED
                             ? stands_among_edges(slab, suspect, &outline, kin, stay)
                             : stands_in_ragged(slab, suspect, &outline) ||

@@ -1,0 +1,194 @@
+#include "compare/scan/relief.h"
+
+#include "compare/scan/night.h"
+#include "core/sizes.h"
+
+/* Roughness is a fifth difference across a face, and at a corner a second one along both axes,
+ * which no straight edge has. */
+enum { REACH = 5, SQUARE = 4 };
+
+static const double SMOOTH_ENOUGH = 0.02; /* as a share of what the factor adds */
+
+static const double MARGIN = 0.7; /* of relief, for a small factor or for want of votes */
+
+typedef struct {
+    double values[2], logarithms[2]; /* before and after the repair */
+    bool own;
+} sample;
+
+/* A difference is the sum of the samples at these offsets times the weights. */
+typedef struct {
+    size_t count, offsets[9];
+    double weights[9], total /* of their magnitudes */;
+} stencil;
+
+static const stencil ACROSS = {6, {0, 1, 2, 3, 4, 5}, {1, -5, 10, -10, 5, -1}, 32};
+static const stencil MIXED = {9, {0, 1, 2, 4, 5, 6, 8, 9, 10}, {1, -2, 1, -2, 4, -2, 1, -2, 1}, 16};
+
+typedef struct {
+    const lks_slab *slab;
+    const lks_suspect *suspect;
+    double factor;
+    lks_relief relief;
+} survey;
+
+/* From a site on, or with none what lies beyond the plane. */
+static void read_ray(const survey *in, const lks_site *start, size_t way, sample *out,
+                     ptrdiff_t pitch, size_t count)
+{
+    lks_site site = start ? *start : (lks_site){0};
+    bool within = start != NULL;
+    for (size_t i = 0; i < count; i++) {
+        const double value = within && !(in->slab->marks[site.cell] & LKS_CLAIMED)
+                                 ? in->slab->values[site.cell]
+                                 : (double)NAN,
+                     logarithm = log(fabs(value));
+        const bool own = within && lks_holds(in->slab, in->suspect, site);
+        out[(ptrdiff_t)i * pitch] =
+            (sample){{value, own ? value / in->factor : value},
+                     {logarithm, own ? logarithm - in->suspect->idea.jump : logarithm},
+                     own};
+        within = within && lks_step_round(in->slab, &site, way);
+    }
+}
+
+/* `reach` samples on either side of the face from a site, or NULL. */
+static void read_line(const survey *in, const lks_site *inner, size_t way, sample *line,
+                      size_t reach)
+{
+    lks_site outer = inner ? *inner : (lks_site){0};
+    const bool goes_on = inner && lks_step_round(in->slab, &outer, way);
+    read_ray(in, inner, way ^ 1, &line[reach - 1], -1, reach);
+    read_ray(in, goes_on ? &outer : NULL, way, &line[reach], 1, reach);
+}
+
+/* Of the values or of their logarithms, whichever are smoother. */
+static double roughness(const stencil *form, const sample *samples, bool repaired)
+{
+    double plain = 0.0, size = 0.0, logarithms = 0.0;
+    bool one_sign = true;
+    for (size_t i = 0; i < form->count; i++) {
+        const sample *at = &samples[form->offsets[i]];
+        plain += form->weights[i] * at->values[repaired];
+        size += fabs(form->weights[i] * at->values[repaired]);
+        logarithms += form->weights[i] * at->logarithms[repaired];
+        one_sign &= (at->values[0] > 0.0) == (samples->values[0] > 0.0);
+    }
+    return lks_least(one_sign ? fabs(logarithms) : HUGE_VAL, form->total * fabs(plain) / size);
+}
+
+static void add_relief(survey *in, const stencil *form, const sample *samples)
+{
+    double step = 0.0;
+    for (size_t i = 0; i < form->count; i++)
+        step += samples[form->offsets[i]].own ? form->weights[i] : 0.0;
+    const double least = SMOOTH_ENOUGH * fabs(step * in->suspect->idea.jump);
+    const double own = least > 0.0 ? log((roughness(form, samples, false) + least) /
+                                         (roughness(form, samples, true) + least))
+                                   : (double)NAN;
+    if (isfinite(own)) {
+        in->relief.sum += own;
+        in->relief.count++;
+    }
+}
+
+static void add_face(survey *in, lks_site inner, size_t way)
+{
+    sample line[2 * REACH];
+    read_line(in, &inner, way, line, REACH);
+    for (size_t i = 0; i < REACH; i++)
+        add_relief(in, &ACROSS, &line[i]);
+}
+
+/* The corners, if any, that a face at the end of a row has with the rows beside it. */
+static void add_corners(survey *in, lks_site inner, size_t way)
+{
+    for (size_t aside = 0; aside < 2; aside++) {
+        lks_site back = inner, next = inner;
+        if (!lks_step(in->slab, &next, aside))
+            continue;
+        lks_site far = next, beyond = next;
+        lks_step_round(in->slab, &beyond, way);
+        if (lks_holds(in->slab, in->suspect, next) && !lks_holds(in->slab, in->suspect, beyond))
+            continue;
+        const lks_site *rows[SQUARE] = {lks_step(in->slab, &back, aside ^ 1) ? &back : NULL, &inner,
+                                        &next, lks_step(in->slab, &far, aside) ? &far : NULL};
+        sample square[SQUARE * SQUARE];
+        for (size_t row = 0; row < SQUARE; row++)
+            read_line(in, rows[row], way, &square[row * SQUARE], SQUARE / 2);
+        for (size_t i = 0; i < 4; i++)
+            add_relief(in, &MIXED, &square[i / 2 * SQUARE + i % 2]);
+    }
+}
+
+static lks_relief survey_sides(const lks_slab *slab, const lks_suspect *suspect, size_t first_way,
+                               void (*add)(survey *, lks_site, size_t))
+{
+    survey in = {.slab = slab, .suspect = suspect, .factor = exp(suspect->idea.jump)};
+    const lks_outline size = lks_size_of(slab, suspect);
+    for (size_t way = first_way; way < LKS_WAYS; way++)
+        for (size_t i = 0; i < lks_side_length(suspect, &size, way); i++) {
+            const lks_site inner = lks_site_on_side(slab, suspect, &size, way, i);
+            lks_site outer = inner;
+            if (lks_step_round(slab, &outer, way) && !lks_holds(slab, suspect, outer))
+                add(&in, inner, way);
+        }
+    return in.relief;
+}
+
+lks_relief lks_relief_of_faces(const lks_slab *slab, const lks_suspect *suspect)
+{
+    return survey_sides(slab, suspect, 0, add_face);
+}
+
+lks_relief lks_relief_of_corners(const lks_slab *slab, const lks_suspect *suspect)
+{
+    return survey_sides(slab, suspect, 2, add_corners);
+}
+
+/* The mean relief that nature does not reach where the votes bear a factor out. The more a plane
+ * breaks, the more shapes it has to choose from. */
+static double natural_relief(const lks_slab *slab, const lks_suspect *suspect)
+{
+    const lks_census *census = lks_take_census(slab, suspect->seed);
+    const double clutter = (double)census->breaking / (double)census->valid;
+    const double relief = 0.5 + 0.8 * log(clutter / 0.05);
+    return lks_least(lks_most(relief, 0.3), 1.3) +
+           (fabs(suspect->idea.jump) < LKS_RARE_LOG_FACTOR ? MARGIN : 0.0);
+}
+
+/* A natural step along one flank, such as a sharp terminator, is as rough after the repair. */
+static bool has_an_exact_flank_and_end(const lks_outline *outline)
+{
+    const size_t *exact = outline->exact;
+    return outline->cells >= LKS_LEAST_RUN && lks_larger(exact[0], exact[1]) >= outline->cells &&
+           exact[2] + exact[3] > 0;
+}
+
+lks_repair lks_repair_of(const lks_slab *slab, const lks_suspect *suspect,
+                         const lks_outline *outline, bool borne_out)
+{
+    const size_t *all = outline->all;
+    const bool night = all[LKS_MUTE] > 0 && lks_has_night(slab, suspect->seed);
+    const bool full = lks_has_full_size(suspect, outline);
+    const bool promising =
+        full && 4 * all[LKS_AGAINST] <= lks_faces_in(all) &&
+        (outline->telling > 0 || all[LKS_FOR] >= (night ? 1U : LKS_LEAST_RUN / 2U));
+    if (!borne_out && !promising)
+        return LKS_FUTILE;
+    const double corners = lks_mean_relief(lks_relief_of_corners(slab, suspect));
+    const bool hopeful = full && (night || !(corners < LKS_LEAST_RELIEF));
+    if (!borne_out && !hopeful)
+        return LKS_FUTILE;
+    const double faces = lks_mean_relief(lks_relief_of_faces(slab, suspect));
+    /* Nature draws lines along a latitude best of all, and caps better than bands. */
+    const double relief = night             ? faces
+                          : !isnan(corners) ? (2.0 * faces + corners) / 3.0
+                                            : faces - (lks_is_band(outline) ? 0.9 : 1.5);
+    const double natural = night ? 0.3 : natural_relief(slab, suspect);
+    if (hopeful && faces >= LKS_LEAST_RELIEF &&
+        relief >= natural + (isnan(corners) && !night ? 0.0 : MARGIN))
+        return LKS_FLAWLESS;
+    return relief >= natural || night || has_an_exact_flank_and_end(outline) ? LKS_HELPFUL
+                                                                             : LKS_FUTILE;
+}

@@ -1,0 +1,30 @@
+/* How much smoother a field becomes when a suspect's factor is taken out again. A true fault then
+ * leaves no trace, while what only resembles one stays as rough as it was, or gains an edge. */
+#ifndef LKS_COMPARE_SCAN_RELIEF_H
+#define LKS_COMPARE_SCAN_RELIEF_H
+
+#include "compare/scan/outline.h"
+
+/* Logarithms of a roughness before over that after, which reach about 4 in a smooth field. */
+typedef struct {
+    double sum, count;
+} lks_relief;
+
+#define LKS_LEAST_RELIEF 0.65 /* at both faces and corners, of a repair that is flawless */
+
+/* NaN if there was nothing to measure. */
+static inline double lks_mean_relief(lks_relief relief)
+{
+    return relief.count > 0.0 ? relief.sum / relief.count : (double)NAN;
+}
+
+/* These are for a scaled suspect on a grid. */
+lks_relief lks_relief_of_faces(const lks_slab *slab, const lks_suspect *suspect);
+lks_relief lks_relief_of_corners(const lks_slab *slab, const lks_suspect *suspect);
+
+/* Unless the suspect is `borne_out` by its votes, it matters only whether the repair is flawless.
+ */
+lks_repair lks_repair_of(const lks_slab *slab, const lks_suspect *suspect,
+                         const lks_outline *outline, bool borne_out);
+
+#endif
