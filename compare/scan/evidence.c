@@ -206,11 +206,13 @@ static lks_vote vote_on_frozen(const lks_slab *slab, lks_site inner, lks_site ou
 static bool fades_out(const lks_slab *slab, lks_site outer, size_t way)
 {
     const lks_census *census = lks_take_census(slab, outer.cell);
-    if (!(fabs(slab->values[outer.cell]) < 1e-9 * census->most))
+    const double size = fabs(slab->values[outer.cell]);
+    if (!(size < 1e-9 * census->most))
         return false;
-    double v[2];
-    lks_read_ray(slab, outer, way, v, 2);
-    return fabs(v[0]) < lks_most(0.25 * fabs(v[1]), 4.0 * census->least);
+    if (size < 4.0 * census->least ||
+        (size < 1e-25 * census->most && census->zero > census->valid / 32))
+        return true;
+    return lks_step(slab, &outer, way) && size < 0.25 * fabs(slab->values[outer.cell]);
 }
 
 static lks_vote vote_on_hole(const lks_slab *slab, lks_flaw flaw, lks_site inner, lks_site outer,

@@ -10,37 +10,6 @@ enum {
     FEWEST_FOR_HABIT = 400 /* cells; a smaller plane shows too little of what is natural */
 };
 
-lks_outline lks_size_of(const lks_slab *slab, const lks_suspect *suspect)
-{
-    const lks_site first = lks_site_of(slab, suspect->first),
-                   last = lks_site_of(slab, suspect->last);
-    lks_outline outline = {.rows = suspect->is_run ? 1 : last.at[0] - first.at[0] + 1,
-                           .columns = suspect->is_run ? last.cell - first.cell + 1
-                                                      : last.at[1] - first.at[1] + 1};
-    outline.cells = outline.rows * outline.columns;
-    outline.depth = suspect->is_run ? lks_smaller(slab->axes[1].stride, outline.cells) : 1;
-    return outline;
-}
-
-size_t lks_cell_in(const lks_slab *slab, const lks_suspect *suspect, size_t row, size_t column)
-{
-    return suspect->is_run ? suspect->first + column
-                           : lks_site_at(slab, suspect->first, row, column).cell;
-}
-
-size_t lks_paint(const lks_slab *slab, const lks_suspect *suspect, unsigned mark, int change)
-{
-    const lks_outline size = lks_size_of(slab, suspect);
-    size_t marked = 0;
-    for (size_t row = 0; row < size.rows; row++)
-        for (size_t column = 0; column < size.columns; column++) {
-            uint16_t *marks = &slab->marks[lks_cell_in(slab, suspect, row, column)];
-            marked += (*marks & mark) != 0;
-            *marks = (uint16_t)(change > 0 ? *marks | mark : change < 0 ? *marks & ~mark : *marks);
-        }
-    return marked;
-}
-
 static void add_vote(lks_outline *outline, size_t way, lks_vote vote)
 {
     outline->votes[way][vote.opinion]++;
@@ -54,28 +23,6 @@ static void add_vote(lks_outline *outline, size_t way, lks_vote vote)
     outline->told[way] += vote.telling;
     outline->exact[way] += vote.exact;
     outline->certain[way] += vote.certain;
-}
-
-size_t lks_side_length(const lks_suspect *suspect, const lks_outline *size, size_t way)
-{
-    return suspect->is_run || way < 2 ? size->columns : size->rows;
-}
-
-lks_site lks_site_on_side(const lks_slab *slab, const lks_suspect *suspect, const lks_outline *size,
-                          size_t way, size_t i)
-{
-    const bool along_row = suspect->is_run || way < 2;
-    return lks_site_of(slab, along_row
-                                 ? lks_cell_in(slab, suspect, way % 2 * (size->rows - 1), i)
-                                 : lks_cell_in(slab, suspect, i, way % 2 * (size->columns - 1)));
-}
-
-bool lks_holds(const lks_slab *slab, const lks_suspect *suspect, lks_site site)
-{
-    if (site.cell < suspect->first || site.cell > suspect->last || suspect->is_run)
-        return site.cell >= suspect->first && site.cell <= suspect->last;
-    return site.at[1] >= lks_site_of(slab, suspect->first).at[1] &&
-           site.at[1] <= lks_site_of(slab, suspect->last).at[1];
 }
 
 lks_outline lks_outline_of(const lks_slab *slab, const lks_suspect *suspect)

@@ -14,7 +14,7 @@ typedef struct {
     size_t depth; /* planes that a run passes through in turn, each repeating the evidence */
 } lks_outline;
 
-/* With no votes. */
+/* extent.c: an outline with no votes. */
 lks_outline lks_size_of(const lks_slab *slab, const lks_suspect *suspect);
 size_t lks_cell_in(const lks_slab *slab, const lks_suspect *suspect, size_t row, size_t column);
 /* Sets a mark on a suspect's cells or clears it, and returns how many had it. */
@@ -25,6 +25,7 @@ lks_site lks_site_on_side(const lks_slab *slab, const lks_suspect *suspect, cons
                           size_t way, size_t i);
 /* For a site in one of the suspect's planes. */
 bool lks_holds(const lks_slab *slab, const lks_suspect *suspect, lks_site site);
+
 lks_outline lks_outline_of(const lks_slab *slab, const lks_suspect *suspect);
 size_t lks_faces_in(const size_t *votes);
 
@@ -46,7 +47,8 @@ bool lks_is_closed(const lks_outline *outline);
 /* One factor is telling on three sides, on both ends, round a corner or at most faces.
  * Nature's steps between two latitudes, and its twilight, have only long sides. */
 bool lks_is_plain(const lks_slab *slab, const lks_outline *outline);
-/* It is a run of full size. One end is for it, and so is the other or all of a flank. */
+/* It is a run of full size. One end is for it, and so is the other, or a flank of 32 faces or all.
+ */
 bool lks_shows_an_end_and_more(const lks_outline *outline);
 /* It is such a run, with one end certain of the factor and the other exact. That outweighs some of
  * the flanks, which say little where it lies along the terminator or a change of sign. */

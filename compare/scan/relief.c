@@ -10,6 +10,8 @@ enum { REACH = 5, SQUARE = 4 };
 static const double SMOOTH_ENOUGH = 0.02; /* as a share of what the factor adds */
 
 static const double MARGIN = 0.7; /* of relief, for a small factor or for want of votes */
+static const double IN_SUNLIGHT =
+    1.0; /* relief that a field with a night of zeros does not reach */
 
 typedef struct {
     double values[2], logarithms[2]; /* before and after the repair */
@@ -146,23 +148,30 @@ lks_relief lks_relief_of_corners(const lks_slab *slab, const lks_suspect *suspec
     return survey_sides(slab, suspect, 2, add_corners);
 }
 
-/* The mean relief that nature does not reach where the votes bear a factor out. The more a plane
- * breaks, the more shapes it has to choose from. */
-static double natural_relief(const lks_slab *slab, const lks_suspect *suspect)
+/* A little above the most that clean chemistry was seen to reach, in a plane where under 2.5% of
+ * the cells leap and in one where 18% do. The fewer its sides, the better nature draws a shape. */
+static double natural_relief(const lks_slab *slab, const lks_suspect *suspect,
+                             const lks_outline *outline, bool cornered)
 {
+    enum { FOUR_SIDES, THREE_SIDES, TWO_SIDES, BAND, CAP };
+    static const double reliefs[][2] = {{0.4, 1.0}, {0.4, 1.9}, {1.5, 1.9}, {1.3, 2.6}, {1.9, 3.2}};
+    const double *range =
+        reliefs[cornered ? lks_smaller(LKS_WAYS - lks_voiced_sides_of(outline), TWO_SIDES)
+                : lks_is_band(outline) ? BAND
+                                       : CAP];
     const lks_census *census = lks_take_census(slab, suspect->seed);
-    const double clutter = (double)census->breaking / (double)census->valid;
-    const double relief = 0.5 + 0.8 * log(clutter / 0.05);
-    return lks_least(lks_most(relief, 0.3), 1.3) +
+    const double clutter = log((double)census->leaping / (double)census->valid / 0.025) / 2.0;
+    return range[0] + lks_least(lks_most(clutter, 0.0), 1.0) * (range[1] - range[0]) +
            (fabs(suspect->idea.jump) < LKS_RARE_LOG_FACTOR ? MARGIN : 0.0);
 }
 
-/* A natural step along one flank, such as a sharp terminator, is as rough after the repair. */
-static bool has_an_exact_flank_and_end(const lks_outline *outline)
+/* Night or a natural step along a run is as rough after the repair, so exact faces have to do. */
+static bool needs_no_relief(const lks_outline *outline)
 {
     const size_t *exact = outline->exact;
-    return outline->cells >= LKS_LEAST_RUN && lks_larger(exact[0], exact[1]) >= outline->cells &&
-           exact[2] + exact[3] > 0;
+    return lks_has_exact_ends(outline) ||
+           (outline->cells >= LKS_LEAST_RUN && lks_larger(exact[0], exact[1]) >= outline->cells &&
+            exact[2] + exact[3] > 0);
 }
 
 lks_repair lks_repair_of(const lks_slab *slab, const lks_suspect *suspect,
@@ -181,14 +190,12 @@ lks_repair lks_repair_of(const lks_slab *slab, const lks_suspect *suspect,
     if (!borne_out && !hopeful)
         return LKS_FUTILE;
     const double faces = lks_mean_relief(lks_relief_of_faces(slab, suspect));
-    /* Nature draws lines along a latitude best of all, and caps better than bands. */
-    const double relief = night             ? faces
-                          : !isnan(corners) ? (2.0 * faces + corners) / 3.0
-                                            : faces - (lks_is_band(outline) ? 0.9 : 1.5);
-    const double natural = night ? 0.3 : natural_relief(slab, suspect);
-    if (hopeful && faces >= LKS_LEAST_RELIEF &&
-        relief >= natural + (isnan(corners) && !night ? 0.0 : MARGIN))
+    if (night)
+        return full && faces >= IN_SUNLIGHT ? LKS_FLAWLESS : LKS_HELPFUL;
+    const bool cornered = !isnan(corners);
+    const double relief = cornered ? (2.0 * faces + corners) / 3.0 : faces;
+    const double lead = relief - natural_relief(slab, suspect, outline, cornered);
+    if (hopeful && faces >= LKS_LEAST_RELIEF && lead >= (cornered ? MARGIN : 0.0))
         return LKS_FLAWLESS;
-    return relief >= natural || night || has_an_exact_flank_and_end(outline) ? LKS_HELPFUL
-                                                                             : LKS_FUTILE;
+    return lead >= 0.0 || (relief >= 0.0 && needs_no_relief(outline)) ? LKS_HELPFUL : LKS_FUTILE;
 }

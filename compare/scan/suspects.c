@@ -252,9 +252,6 @@ static bool sow(const lks_slab *slab, lks_flaw flaw, size_t origin)
     if (count == 0 || census->valid == 0 || (!hole && is_hopeless(slab, census)) ||
         (hole && hole != LKS_ABSENT && count == census->valid))
         return false;
-    /* Counts repeat, and double, by chance. */
-    if (hole != LKS_ABSENT && !census->fractions && census->breaking > census->valid / 16)
-        return false;
     if (!hole && lks_has_night(slab, origin))
         sow_at_dawn(slab, origin);
     LKS_EACH_SITE (slab, origin, site) {

@@ -7,7 +7,12 @@
 enum { LKS_LEAST_SIDE = 4, LKS_LEAST_RUN = 16 }; /* cells of a box that nothing hides */
 
 /* What is left of a scaled suspect when its factor is taken out: see relief.h. */
-typedef enum { LKS_UNTRIED, LKS_FUTILE, LKS_HELPFUL, LKS_FLAWLESS } lks_repair;
+typedef enum {
+    LKS_UNTRIED,
+    LKS_FUTILE,  /* no more is gained than with nature's shapes */
+    LKS_HELPFUL, /* enough, if the votes agree */
+    LKS_FLAWLESS /* enough without them */
+} lks_repair;
 
 typedef struct {
     lks_idea idea;

@@ -3,7 +3,6 @@
 #include "compare/scan/outline.h"
 
 #include "compare/scan/night.h"
-#include "core/sizes.h"
 
 enum { LEAST_IN_RAGGED = 48 }; /* cells; no ellipse rounds to a rectangle of this size */
 
@@ -134,7 +133,8 @@ static bool is_natural(const lks_slab *slab, const lks_suspect *suspect, const l
     }
 }
 
-/* A cap, a mask, or in a table a band: a flaw only where the field had no such edge before. */
+/* A cap, a mask, or a band in a table not shaped like a globe: a flaw only where the field had no
+ * such edge before. */
 static bool must_be_new(const lks_slab *slab, const lks_suspect *suspect,
                         const lks_outline *outline, lks_kin kin)
 {
@@ -153,13 +153,8 @@ static bool must_be_new(const lks_slab *slab, const lks_suspect *suspect,
 }
 
 /* One straight stretch of a hole's rim may be too steep for the grid, so it takes two. */
-static bool is_sharper_than_nature(const lks_slab *slab, const lks_outline *outline)
+static bool is_sharper_than_nature(const lks_outline *outline)
 {
-    const size_t polar = lks_polar_axis(slab), east = 3 - 2 * polar;
-    const size_t meridian = slab->axes[polar].length * outline->depth;
-    if (!slab->mesh && meridian >= 2 * LKS_LEAST_RUN &&
-        lks_larger(outline->votes[east - 1][LKS_FOR], outline->votes[east][LKS_FOR]) >= meridian)
-        return true;
     size_t shown = 0, touched = 0;
     for (size_t way = 0; way < LKS_WAYS; way++) {
         shown += outline->votes[way][LKS_FOR] >= 2 * outline->depth;
@@ -240,8 +235,11 @@ static bool is_telling(const lks_slab *slab, const lks_suspect *suspect, const l
 {
     if (is_mask_like(slab, suspect, outline))
         return false;
-    if (suspect->idea.flaw == LKS_STALE)
-        return (2 * outline->telling > outline->all[LKS_FOR] ||
+    const lks_census *census = lks_take_census(slab, suspect->seed);
+    const bool counts = !census->fractions && census->leaping > census->valid / 32;
+    if (suspect->idea.flaw == LKS_STALE) /* counts repeat by chance */
+        return !counts &&
+               (2 * outline->telling > outline->all[LKS_FOR] ||
                 outline->telling >= LKS_LEAST_SIDE) &&
                has_several_values(slab, suspect, outline);
     return slab->geometry != LKS_LINE && fabs(suspect->idea.jump) < LKS_STEEPEST_LOG_FACTOR &&
@@ -287,8 +285,7 @@ static verdict judge(const lks_slab *slab, const lks_suspect *suspect, const lks
     const lks_habit habit = habit_around(slab, suspect, kin);
     /* In a mesh, a ring of cells at a limit faces every way, and may be adjacent in memory. */
     const bool ring = flaw == LKS_STALE && slab->mesh && !kin.telling;
-    if (habit == LKS_SEAMLESS ||
-        (habit == LKS_FADING && !ring && is_sharper_than_nature(slab, &outline)))
+    if (habit == LKS_SEAMLESS || (habit == LKS_FADING && !ring && is_sharper_than_nature(&outline)))
         return habit == LKS_SEAMLESS && flaw != LKS_BROKEN ? UNNATURAL : UNLIKELY;
     /* At a pole, the night of one row is a break with three sides. */
     if (doubtful || (flaw == LKS_BROKEN && lks_sides_of(&outline) < LKS_WAYS))
@@ -297,6 +294,7 @@ static verdict judge(const lks_slab *slab, const lks_suspect *suspect, const lks
     const permanence stay = permanence_of(slab, suspect, &outline, findings);
     if (stay == LASTING && !is_pattern(kin) && outline.all[LKS_AGAINST] + outline.all[LKS_MUTE] > 0)
         return CLEARED;
+    /* A coast may have one factor too, but it stays. */
     if (stay == PASSING && suspect->repair == LKS_FLAWLESS && kin.telling &&
         lks_voiced_sides_of(&outline) >= 3)
         return UNLIKELY;

@@ -263,6 +263,52 @@ TEST(a_large_block_stands_out_even_among_clouds)
     expect(&in, "zeroed", 0);
 }
 
+/* A short-lived radical falls by decades toward the winter pole, and is dropped below 1e-100. */
+TEST(values_that_underflow_are_no_hole_but_zeros_by_day_are)
+{
+    for (size_t planted = 0; planted < 2; planted++) {
+        bench in = bench_of(SMOOTH, LEV_LAT_LON, 1, 1, 48);
+        for (size_t i = 0; i < in.count; i++) {
+            const size_t from_pole = 47 - i / 96;
+            const double east = ((double)(i % 96) - 60.0) / 10.0;
+            const double decades = 1.7 * (double)from_pole + east * east - 101.0;
+            in.values[i] = decades < -100.0 ? 0.0 : pow(10.0, -20.0 - log1p(exp(-20.0 - decades)));
+        }
+        if (planted)
+            spoil_block(&in, (size_t[]){0, 0, 2, 10}, 4, 4, 0.0, 0.0);
+        expect(&in, planted ? "zeroed" : NULL, 0);
+    }
+}
+
+TEST(a_uniform_tracer_may_stay_where_no_change_has_arrived)
+{
+    bench in = bench_of(SMOOTH, LEV_LAT_LON, 2, 1, ROWS);
+    for (size_t i = 0; i < PLANE; i++) {
+        const bool untouched = (i / COLUMNS - 11) < 2 && (i % COLUMNS - 20) < 13;
+        in.values[PLANE + i] = untouched ? 5.2e-10 : 5.2e-10 - 1e-9 * in.values[i];
+        in.values[i] = 5.2e-10;
+    }
+    expect(&in, NULL, 0);
+}
+
+TEST(faults_are_found_in_whole_numbers)
+{
+    for (size_t i = 0; i < 3; i++) {
+        bench in = bench_of(SMOOTH, LEV_LAT_LON, 2, 1, ROWS);
+        for (size_t cell = 0; cell < in.count; cell++)
+            in.values[cell] = round(3e11 * in.values[cell]) + (cell < PLANE ? 0.0 : 100.0);
+        spoil_block(&in, (size_t[]){1, 0, 9, 20}, 4, 4, i == 2 ? 3.0 : 0.0, i == 0);
+        expect(&in, (const char *[]){"stale", "zeroed", "scaled"}[i], 0);
+    }
+}
+
+TEST(a_small_factor_is_found_where_the_field_is_smooth)
+{
+    bench in = bench_of(DECADES, LEV_LAT_LON, 1, 1, 48);
+    spoil_block(&in, (size_t[]){0, 0, 20, 30}, 4, 4, 1.6, 0.0);
+    expect(&in, "scaled", 0);
+}
+
 /* Slabs of 4096 cells cut these planes into squares of 64, which overlap. */
 TEST(a_block_is_whole_wherever_the_slabs_are_cut)
 {
@@ -301,6 +347,10 @@ int main(void)
         cmocka_unit_test(a_block_is_found_wherever_it_lies_in_twilight),
         cmocka_unit_test(a_night_is_told_from_a_zeroed_pole_on_any_global_grid),
         cmocka_unit_test(a_large_block_stands_out_even_among_clouds),
+        cmocka_unit_test(values_that_underflow_are_no_hole_but_zeros_by_day_are),
+        cmocka_unit_test(a_uniform_tracer_may_stay_where_no_change_has_arrived),
+        cmocka_unit_test(faults_are_found_in_whole_numbers),
+        cmocka_unit_test(a_small_factor_is_found_where_the_field_is_smooth),
         cmocka_unit_test(a_block_is_whole_wherever_the_slabs_are_cut),
         cmocka_unit_test(values_that_are_not_finite_are_located_at_any_size),
     };

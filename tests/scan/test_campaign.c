@@ -169,6 +169,26 @@ TEST(runs_at_a_pole_that_the_terminator_passes_are_located)
     assert_located(seeds, LKS_COUNT(seeds));
 }
 
+/* They lie along the terminator or a change of sign, or are whole rows. */
+TEST(runs_that_only_their_repair_shows_are_located)
+{
+    static const uint64_t seeds[] = {91002978, 92009446, 93047887, 93055541, 93111268,
+                                     93131923, 93132590, 94062070, 94125507, 93098825};
+    assert_located(seeds, LKS_COUNT(seeds));
+}
+
+TEST(runs_with_exact_ends_are_located_though_their_repair_helps_little)
+{
+    static const uint64_t seeds[] = {97039693, 97059103, 97064246, 97135205, 97136426};
+    assert_located(seeds, LKS_COUNT(seeds));
+}
+
+TEST(runs_round_the_pole_of_a_mesh_are_located)
+{
+    static const uint64_t seeds[] = {91005473, 93067789, 93099449, 93199422, 94133553};
+    assert_located(seeds, LKS_COUNT(seeds));
+}
+
 /* The rivals are a piece of night, the rest of the plane, the same cells by the night's factor, a
  * run that stops short, and the same block on another level. */
 TEST(a_rival_suspect_does_not_hide_a_box)
@@ -237,6 +257,9 @@ int main(int argc, char **argv)
         cmocka_unit_test(zeros_that_touch_the_night_are_located),
         cmocka_unit_test(factors_whose_ends_lie_in_the_night_are_located),
         cmocka_unit_test(runs_at_a_pole_that_the_terminator_passes_are_located),
+        cmocka_unit_test(runs_that_only_their_repair_shows_are_located),
+        cmocka_unit_test(runs_with_exact_ends_are_located_though_their_repair_helps_little),
+        cmocka_unit_test(runs_round_the_pole_of_a_mesh_are_located),
         cmocka_unit_test(a_rival_suspect_does_not_hide_a_box),
         cmocka_unit_test(runs_in_a_coarse_mesh_are_located),
         cmocka_unit_test(a_square_cape_that_stays_and_a_small_factor_on_few_sides_raise_nothing),

@@ -47,7 +47,7 @@ TEST(a_long_run_is_clean)
 /* These have belts at the equator, steps at one latitude and blots of twilight. */
 TEST(steep_chemistry_on_coarse_grids_is_clean)
 {
-    static const char *const grids[] = {"30x15x6", "56x28x3"};
+    static const char *const grids[] = {"30x15x6", "56x28x3", "32x17x4"};
     for (size_t i = 0; i < LKS_COUNT(grids); i++) {
         assert_exit(LOCKSTEP("longrun", "globe", "--baseline", "cpu", "--baseline-only", "--days",
                              "1", "--set", text_of("grid=%s", grids[i]), "--set", "members=0",
