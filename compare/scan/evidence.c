@@ -210,7 +210,7 @@ static bool fades_out(const lks_slab *slab, lks_site outer, size_t way)
     if (!(size < 1e-9 * census->most))
         return false;
     if (size < 4.0 * census->least ||
-        (size < 1e-25 * census->most && census->zero > census->valid / 32))
+        (size < LKS_NEGLIGIBLE * census->most && census->zero > census->valid / 32))
         return true;
     return lks_step(slab, &outer, way) && size < 0.25 * fabs(slab->values[outer.cell]);
 }

@@ -419,8 +419,11 @@ bool lks_is_borne_out(const lks_slab *slab, const lks_suspect *suspect, const lk
     /* A few cells of a mesh may be adjacent in memory by chance. */
     if (slab->mesh && all[LKS_MUTE] > support && support < LKS_LEAST_RUN)
         return false;
+    /* Where values underflow, part of the rim of their zeros may be abrupt. */
     if (flaw != LKS_SCALED)
-        return shows_a_hole(outline);
+        return shows_a_hole(outline) &&
+               (support >= all[LKS_GRADUAL] || !(slab->marks[suspect->seed] & LKS_ZERO) ||
+                !lks_underflows(lks_take_census(slab, suspect->seed)));
     return shows_a_factor(slab, suspect, outline) || lks_crosses_the_day(slab, suspect, outline);
 }
 

@@ -9,7 +9,8 @@ enum { REACH = 5, SQUARE = 4 };
 
 static const double SMOOTH_ENOUGH = 0.02; /* as a share of what the factor adds */
 
-static const double MARGIN = 0.7; /* of relief, for a small factor or for want of votes */
+static const double MARGIN =
+    0.7; /* of relief, for a factor that nature makes often, or for want of votes */
 static const double IN_SUNLIGHT =
     1.0; /* relief that a field with a night of zeros does not reach */
 
@@ -154,21 +155,25 @@ static double natural_relief(const lks_slab *slab, const lks_suspect *suspect,
                              const lks_outline *outline, bool cornered)
 {
     enum { FOUR_SIDES, THREE_SIDES, TWO_SIDES, BAND, CAP };
-    static const double reliefs[][2] = {{0.4, 1.0}, {0.4, 1.9}, {1.5, 1.9}, {1.3, 2.6}, {1.9, 3.2}};
+    static const double reliefs[][2] = {{0.4, 1.0}, {0.9, 1.9}, {1.5, 1.9}, {1.3, 2.6}, {1.9, 3.2}};
     const double *range =
         reliefs[cornered ? lks_smaller(LKS_WAYS - lks_voiced_sides_of(outline), TWO_SIDES)
                 : lks_is_band(outline) ? BAND
                                        : CAP];
     const lks_census *census = lks_take_census(slab, suspect->seed);
     const double clutter = log((double)census->leaping / (double)census->valid / 0.025) / 2.0;
+    const double size = fabs(suspect->idea.jump);
     return range[0] + lks_least(lks_most(clutter, 0.0), 1.0) * (range[1] - range[0]) +
-           (fabs(suspect->idea.jump) < LKS_RARE_LOG_FACTOR ? MARGIN : 0.0);
+           (size < LKS_RARE_LOG_FACTOR || size > LKS_STEEPEST_LOG_FACTOR ? MARGIN : 0.0);
 }
 
-/* Night or a natural step along a run is as rough after the repair, so exact faces have to do. */
-static bool needs_no_relief(const lks_outline *outline)
+/* Night or a natural step along a run is as rough after the repair, so exact faces make up for some
+ * relief. Not at a pole, though, where dawn and dusk are two ends of one factor. */
+static bool needs_less_relief(const lks_outline *outline)
 {
     const size_t *exact = outline->exact;
+    if (lks_sides_of(outline) < LKS_WAYS)
+        return false;
     return lks_has_exact_ends(outline) ||
            (outline->cells >= LKS_LEAST_RUN && lks_larger(exact[0], exact[1]) >= outline->cells &&
             exact[2] + exact[3] > 0);
@@ -197,5 +202,5 @@ lks_repair lks_repair_of(const lks_slab *slab, const lks_suspect *suspect,
     const double lead = relief - natural_relief(slab, suspect, outline, cornered);
     if (hopeful && faces >= LKS_LEAST_RELIEF && lead >= (cornered ? MARGIN : 0.0))
         return LKS_FLAWLESS;
-    return lead >= 0.0 || (relief >= 0.0 && needs_no_relief(outline)) ? LKS_HELPFUL : LKS_FUTILE;
+    return lead >= (needs_less_relief(outline) ? -MARGIN : 0.0) ? LKS_HELPFUL : LKS_FUTILE;
 }

@@ -92,6 +92,13 @@ static inline bool lks_is_rough(const lks_census *census)
     return census->breaking > census->valid / 4 && census->leaping > census->valid / 8;
 }
 
+#define LKS_NEGLIGIBLE 1e-25 /* as a share of a plane's largest value */
+
+static inline bool lks_underflows(const lks_census *census)
+{
+    return census->least < LKS_NEGLIGIBLE * census->most;
+}
+
 enum { LKS_SEED_SHIFT = 4 };
 
 static inline unsigned lks_seeds_at(const lks_slab *slab, size_t cell)
