@@ -57,9 +57,11 @@ static void search_plane(const lks_slab *slab, size_t origin, lks_findings *find
     for (const lks_night_misfit *off = night.misfits; off < night.misfits + night.count; off++)
         if (off->dark < LEAST_DARK || (off->depth < DEEP && off->lopsided < LEAST_LOPSIDED))
             return;
+    /* A mask that is round by chance is frozen everywhere. */
+    const bool moves = lks_take_census(slab, origin)->changed > 0;
     for (size_t i = 0; i < night.count; i++)
         if (add_dark_cells(slab, origin, &night.misfits[i], LKS_ZEROED, findings) ||
-            add_dark_cells(slab, origin, &night.misfits[i], LKS_STALE, findings))
+            (moves && add_dark_cells(slab, origin, &night.misfits[i], LKS_STALE, findings)))
             return;
 }
 

@@ -206,13 +206,10 @@ static lks_vote vote_on_frozen(const lks_slab *slab, lks_site inner, lks_site ou
 static bool fades_out(const lks_slab *slab, lks_site outer, size_t way)
 {
     const lks_census *census = lks_take_census(slab, outer.cell);
-    const double size = fabs(slab->values[outer.cell]);
-    if (!(size < 1e-9 * census->most))
-        return false;
-    if (size < 4.0 * census->least ||
-        (size < LKS_NEGLIGIBLE * census->most && census->zero > census->valid / 32))
-        return true;
-    return lks_step(slab, &outer, way) && size < 0.25 * fabs(slab->values[outer.cell]);
+    double v[2];
+    lks_read_ray(slab, outer, way, v, 2);
+    return lks_underflows(census) &&
+           fabs(v[0]) * lks_least(fabs(v[0] / v[1]), 1.0) < 4.0 * census->least;
 }
 
 static lks_vote vote_on_hole(const lks_slab *slab, lks_flaw flaw, lks_site inner, lks_site outer,
@@ -260,7 +257,10 @@ lks_vote lks_vote_on(const lks_slab *slab, lks_idea idea, lks_site inner, size_t
     const bool within = lks_step(slab, &outer, way);
     if (!within && !lks_cross_date_line(slab, &outer, way))
         return plain_vote(LKS_NO_FACE);
-    const lks_vote vote = vote_between(slab, idea, inner, outer, way);
+    lks_vote vote = vote_between(slab, idea, inner, outer, way);
+    vote.negligible =
+        vote.opinion == LKS_FOR && (slab->marks[inner.cell] & LKS_ZERO) &&
+        fabs(slab->values[outer.cell]) < 1e-9 * lks_take_census(slab, outer.cell)->most;
     /* The date line cannot speak against a box, which may go on beyond it. */
     return !within && (vote.opinion == LKS_AGAINST || vote.opinion == LKS_UNSURE)
                ? plain_vote(LKS_MUTE)

@@ -36,6 +36,7 @@ typedef struct {
                            does */
     bool exact;      /* stale: far beyond rounding. Scaled: it fits within a few percent */
     bool certain;    /* and does so from either side */
+    bool negligible; /* a zero is cut off from next to nothing */
 } lks_vote;
 
 lks_vote lks_vote_on(const lks_slab *slab, lks_idea idea, lks_site inner, size_t way);

@@ -23,6 +23,7 @@ static void add_vote(lks_outline *outline, size_t way, lks_vote vote)
     outline->told[way] += vote.telling;
     outline->exact[way] += vote.exact;
     outline->certain[way] += vote.certain;
+    outline->negligible += vote.negligible;
 }
 
 lks_outline lks_outline_of(const lks_slab *slab, const lks_suspect *suspect)
@@ -359,6 +360,18 @@ static bool shows_a_hole(const lks_outline *outline)
            support >= all[LKS_UNSURE];
 }
 
+/* Where values underflow, the rim of their zeros is abrupt in places. A hole that joins those zeros
+ * or the edge must mostly be cut off from values that matter. */
+static bool is_underflow(const lks_slab *slab, const lks_suspect *suspect,
+                         const lks_outline *outline)
+{
+    const size_t *all = outline->all;
+    return (slab->marks[suspect->seed] & LKS_ZERO) &&
+           lks_underflows(lks_take_census(slab, suspect->seed)) &&
+           (all[LKS_MUTE] > 0 || lks_sides_of(outline) < LKS_WAYS) &&
+           all[LKS_FOR] < all[LKS_GRADUAL] + 2 * outline->negligible;
+}
+
 /* One face can show any factor, where the field changes sign or meets a limit. */
 static bool is_featureless(const lks_slab *slab, const lks_suspect *suspect)
 {
@@ -419,11 +432,8 @@ bool lks_is_borne_out(const lks_slab *slab, const lks_suspect *suspect, const lk
     /* A few cells of a mesh may be adjacent in memory by chance. */
     if (slab->mesh && all[LKS_MUTE] > support && support < LKS_LEAST_RUN)
         return false;
-    /* Where values underflow, part of the rim of their zeros may be abrupt. */
     if (flaw != LKS_SCALED)
-        return shows_a_hole(outline) &&
-               (support >= all[LKS_GRADUAL] || !(slab->marks[suspect->seed] & LKS_ZERO) ||
-                !lks_underflows(lks_take_census(slab, suspect->seed)));
+        return shows_a_hole(outline) && !is_underflow(slab, suspect, outline);
     return shows_a_factor(slab, suspect, outline) || lks_crosses_the_day(slab, suspect, outline);
 }
 

@@ -8,7 +8,7 @@ typedef struct {
     size_t votes[LKS_WAYS][LKS_OPINIONS], all[LKS_OPINIONS];
     size_t telling, told[LKS_WAYS]; /* faces that are for it and telling: all, and by side */
 
-    size_t exact[LKS_WAYS], certain[LKS_WAYS];
+    size_t exact[LKS_WAYS], certain[LKS_WAYS], negligible;
     double jump, sureness;       /* the mean over the faces that are for it, and its weight */
     size_t cells, rows, columns; /* a run has one row */
     size_t depth; /* planes that a run passes through in turn, each repeating the evidence */

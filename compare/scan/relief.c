@@ -157,7 +157,7 @@ static double natural_relief(const lks_slab *slab, const lks_suspect *suspect,
     enum { FOUR_SIDES, THREE_SIDES, TWO_SIDES, BAND, CAP };
     static const double reliefs[][2] = {{0.4, 1.0}, {0.9, 1.9}, {1.5, 1.9}, {1.3, 2.6}, {1.9, 3.2}};
     const double *range =
-        reliefs[cornered ? lks_smaller(LKS_WAYS - lks_voiced_sides_of(outline), TWO_SIDES)
+        reliefs[cornered               ? lks_smaller(LKS_WAYS - lks_sides_of(outline), TWO_SIDES)
                 : lks_is_band(outline) ? BAND
                                        : CAP];
     const lks_census *census = lks_take_census(slab, suspect->seed);

@@ -92,11 +92,10 @@ static inline bool lks_is_rough(const lks_census *census)
     return census->breaking > census->valid / 4 && census->leaping > census->valid / 8;
 }
 
-#define LKS_NEGLIGIBLE 1e-25 /* as a share of a plane's largest value */
-
+/* Whether the plane spans so many decades that its zeros may be values that were dropped. */
 static inline bool lks_underflows(const lks_census *census)
 {
-    return census->least < LKS_NEGLIGIBLE * census->most;
+    return census->least < 1e-25 * census->most;
 }
 
 enum { LKS_SEED_SHIFT = 4 };

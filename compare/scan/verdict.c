@@ -109,6 +109,14 @@ static bool is_zonal_step(const lks_slab *slab, const lks_suspect *suspect,
     return lks_is_band(outline) && 2 * first < length && 2 * last + 1 >= length;
 }
 
+/* Whole numbers that often leap, such as a solver's steps, repeat by chance. */
+static bool holds_counts(const lks_slab *slab, const lks_suspect *suspect,
+                         const lks_outline *outline)
+{
+    const lks_census *census = lks_take_census(slab, suspect->seed);
+    return !census->fractions && census->leaping > census->valid / 32 + lks_faces_in(outline->all);
+}
+
 /* What nature makes so often that no other record could clear it. */
 static bool is_natural(const lks_slab *slab, const lks_suspect *suspect, const lks_outline *outline,
                        lks_kin kin, const lks_findings *findings)
@@ -119,7 +127,8 @@ static bool is_natural(const lks_slab *slab, const lks_suspect *suspect, const l
         return true;
     switch (suspect->idea.flaw) {
     case LKS_STALE: /* what is night in two records running is a frozen band */
-        return !kin.telling && (lks_sides_of(outline) < 2 || lks_is_band(outline));
+        return holds_counts(slab, suspect, outline) ||
+               (!kin.telling && (lks_sides_of(outline) < 2 || lks_is_band(outline)));
     case LKS_SCALED:
         return !lks_crosses_the_day(slab, suspect, outline) &&
                is_zonal_step(slab, suspect, outline);
@@ -235,11 +244,8 @@ static bool is_telling(const lks_slab *slab, const lks_suspect *suspect, const l
 {
     if (is_mask_like(slab, suspect, outline))
         return false;
-    const lks_census *census = lks_take_census(slab, suspect->seed);
-    const bool counts = !census->fractions && census->leaping > census->valid / 32;
-    if (suspect->idea.flaw == LKS_STALE) /* counts repeat by chance */
-        return !counts &&
-               (2 * outline->telling > outline->all[LKS_FOR] ||
+    if (suspect->idea.flaw == LKS_STALE)
+        return (2 * outline->telling > outline->all[LKS_FOR] ||
                 outline->telling >= LKS_LEAST_SIDE) &&
                has_several_values(slab, suspect, outline);
     return slab->geometry != LKS_LINE && fabs(suspect->idea.jump) < LKS_STEEPEST_LOG_FACTOR &&

@@ -264,9 +264,9 @@ TEST(a_large_block_stands_out_even_among_clouds)
 }
 
 /* A short-lived radical falls by decades toward the winter pole, and is dropped below 1e-100. */
-TEST(values_that_underflow_are_no_hole_but_zeros_by_day_are)
+TEST(values_that_underflow_are_no_hole_but_a_block_among_tiny_ones_is)
 {
-    for (size_t planted = 0; planted < 2; planted++) {
+    for (size_t planted = 0; planted < 3; planted++) {
         bench in = bench_of(SMOOTH, LEV_LAT_LON, 1, 1, 48);
         for (size_t i = 0; i < in.count; i++) {
             const size_t from_pole = 47 - i / 96;
@@ -275,7 +275,7 @@ TEST(values_that_underflow_are_no_hole_but_zeros_by_day_are)
             in.values[i] = decades < -100.0 ? 0.0 : pow(10.0, -20.0 - log1p(exp(-20.0 - decades)));
         }
         if (planted)
-            spoil_block(&in, (size_t[]){0, 0, 2, 10}, 4, 4, 0.0, 0.0);
+            spoil_block(&in, (size_t[]){0, 0, planted == 1 ? 2 : 38, 58}, 4, 4, 0.0, 0.0);
         expect(&in, planted ? "zeroed" : NULL, 0);
     }
 }
@@ -347,7 +347,7 @@ int main(void)
         cmocka_unit_test(a_block_is_found_wherever_it_lies_in_twilight),
         cmocka_unit_test(a_night_is_told_from_a_zeroed_pole_on_any_global_grid),
         cmocka_unit_test(a_large_block_stands_out_even_among_clouds),
-        cmocka_unit_test(values_that_underflow_are_no_hole_but_zeros_by_day_are),
+        cmocka_unit_test(values_that_underflow_are_no_hole_but_a_block_among_tiny_ones_is),
         cmocka_unit_test(a_uniform_tracer_may_stay_where_no_change_has_arrived),
         cmocka_unit_test(faults_are_found_in_whole_numbers),
         cmocka_unit_test(a_small_factor_is_found_where_the_field_is_smooth),

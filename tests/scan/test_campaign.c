@@ -172,8 +172,8 @@ TEST(runs_at_a_pole_that_the_terminator_passes_are_located)
 /* They lie along the terminator or a change of sign, or are whole rows. */
 TEST(runs_that_only_their_repair_shows_are_located)
 {
-    static const uint64_t seeds[] = {91002978, 92009446, 93047887, 93055541, 93111268,
-                                     93131923, 93132590, 94062070, 94125507, 93098825};
+    static const uint64_t seeds[] = {91002978, 92009446, 93047887, 93055541, 93111268, 93131923,
+                                     93132590, 94062070, 94125507, 93098825, 98004127};
     assert_located(seeds, LKS_COUNT(seeds));
 }
 
@@ -225,6 +225,11 @@ TEST(a_sharp_night_and_the_edges_of_two_clouds_raise_nothing)
     assert_int_equal(clean_trial(50008352).excess, 0);
 }
 
+TEST(a_land_mask_that_is_nearly_a_circle_is_no_frozen_night)
+{
+    assert_int_equal(clean_trial(98000861).excess, 0);
+}
+
 TEST(clean_fields_raise_nothing)
 {
     skip_under_sanitizers();
@@ -265,6 +270,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_square_cape_that_stays_and_a_small_factor_on_few_sides_raise_nothing),
         cmocka_unit_test(nearly_square_islands_and_a_saturated_front_raise_nothing),
         cmocka_unit_test(a_sharp_night_and_the_edges_of_two_clouds_raise_nothing),
+        cmocka_unit_test(a_land_mask_that_is_nearly_a_circle_is_no_frozen_night),
         cmocka_unit_test(clean_fields_raise_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
