@@ -168,12 +168,12 @@ static double natural_relief(const lks_slab *slab, const lks_suspect *suspect,
 }
 
 /* Night or a natural step along a run is as rough after the repair, so exact faces make up for some
- * relief. Not at a pole, though, where dawn and dusk are two ends of one factor. */
+ * relief. At a pole both ends must be certain, since dawn and dusk are two ends of one factor. */
 static bool needs_less_relief(const lks_outline *outline)
 {
     const size_t *exact = outline->exact;
     if (lks_sides_of(outline) < LKS_WAYS)
-        return false;
+        return lks_has_exact_ends(outline) && outline->certain[2] > 0 && outline->certain[3] > 0;
     return lks_has_exact_ends(outline) ||
            (outline->cells >= LKS_LEAST_RUN && lks_larger(exact[0], exact[1]) >= outline->cells &&
             exact[2] + exact[3] > 0);
@@ -196,7 +196,9 @@ lks_repair lks_repair_of(const lks_slab *slab, const lks_suspect *suspect,
         return LKS_FUTILE;
     const double faces = lks_mean_relief(lks_relief_of_faces(slab, suspect));
     if (night)
-        return full && faces >= IN_SUNLIGHT ? LKS_FLAWLESS : LKS_HELPFUL;
+        return full && faces >= IN_SUNLIGHT ? LKS_FLAWLESS
+               : faces < -MARGIN            ? LKS_FUTILE
+                                            : LKS_HELPFUL;
     const bool cornered = !isnan(corners);
     const double relief = cornered ? (2.0 * faces + corners) / 3.0 : faces;
     const double lead = relief - natural_relief(slab, suspect, outline, cornered);

@@ -205,6 +205,7 @@ static bool stands_in_ragged(const lks_slab *slab, const lks_suspect *suspect,
            lks_has_full_size(suspect, outline) && lks_is_closed(outline) &&
            outline->cells >= LEAST_IN_RAGGED * outline->depth &&
            10 * outline->all[LKS_FOR] >= 7 * lks_faces_in(outline->all) &&
+           4 * outline->all[LKS_AGAINST] <= outline->all[LKS_FOR] &&
            20 * outline->all[LKS_MUTE] <= outline->all[LKS_FOR];
 }
 

@@ -179,7 +179,7 @@ TEST(runs_that_only_their_repair_shows_are_located)
 
 TEST(runs_with_exact_ends_are_located_though_their_repair_helps_little)
 {
-    static const uint64_t seeds[] = {97039693, 97059103, 97064246, 97135205, 97136426};
+    static const uint64_t seeds[] = {97039693, 97059103, 97064246, 97135205, 97136426, 99101180};
     assert_located(seeds, LKS_COUNT(seeds));
 }
 
@@ -230,6 +230,12 @@ TEST(a_land_mask_that_is_nearly_a_circle_is_no_frozen_night)
     assert_int_equal(clean_trial(98000861).excess, 0);
 }
 
+TEST(a_round_island_and_the_last_row_of_the_day_are_no_factor)
+{
+    assert_int_equal(clean_trial(99104777).excess, 0);
+    assert_int_equal(clean_trial(99104444).excess, 0);
+}
+
 TEST(clean_fields_raise_nothing)
 {
     skip_under_sanitizers();
@@ -271,6 +277,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(nearly_square_islands_and_a_saturated_front_raise_nothing),
         cmocka_unit_test(a_sharp_night_and_the_edges_of_two_clouds_raise_nothing),
         cmocka_unit_test(a_land_mask_that_is_nearly_a_circle_is_no_frozen_night),
+        cmocka_unit_test(a_round_island_and_the_last_row_of_the_day_are_no_factor),
         cmocka_unit_test(clean_fields_raise_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
