@@ -126,7 +126,7 @@ static step best_multiple(const lks_slab *slab, const patch *in, double *misfits
 static step best_step(const lks_slab *slab, const patch *in, size_t origin)
 {
     const double *values = &slab->values[origin];
-    double misfits[MOST_CELLS], levers[MOST_CELLS];
+    double misfits[MOST_CELLS] = {0}, levers[MOST_CELLS] = {0};
     bool one_sign = true;
     for (size_t i = 0; i < in->count; i++) {
         levers[i] = values[in->cells[i]] / values[in->cells[in->window]];
