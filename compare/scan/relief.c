@@ -155,7 +155,7 @@ static double natural_relief(const lks_slab *slab, const lks_suspect *suspect,
                              const lks_outline *outline, bool cornered)
 {
     enum { FOUR_SIDES, THREE_SIDES, TWO_SIDES, BAND, CAP };
-    static const double reliefs[][2] = {{0.4, 1.0}, {0.9, 1.9}, {1.5, 1.9}, {1.3, 2.6}, {1.9, 3.2}};
+    static const double reliefs[][2] = {{0.4, 1.4}, {0.9, 1.9}, {1.5, 1.9}, {1.3, 2.6}, {1.9, 3.2}};
     const double *range =
         reliefs[cornered               ? lks_smaller(LKS_WAYS - lks_sides_of(outline), TWO_SIDES)
                 : lks_is_band(outline) ? BAND
@@ -202,7 +202,9 @@ lks_repair lks_repair_of(const lks_slab *slab, const lks_suspect *suspect,
     const bool cornered = !isnan(corners);
     const double relief = cornered ? (2.0 * faces + corners) / 3.0 : faces;
     const double lead = relief - natural_relief(slab, suspect, outline, cornered);
-    if (hopeful && faces >= LKS_LEAST_RELIEF && lead >= (cornered ? MARGIN : 0.0))
+    const bool disputed = !borne_out && all[LKS_AGAINST] > 0;
+    const double spare = (cornered || !borne_out ? MARGIN : 0.0) + (disputed ? MARGIN : 0.0);
+    if (hopeful && faces >= LKS_LEAST_RELIEF && lead >= spare)
         return LKS_FLAWLESS;
     return lead >= (needs_less_relief(outline) ? -MARGIN : 0.0) ? LKS_HELPFUL : LKS_FUTILE;
 }

@@ -294,8 +294,9 @@ static verdict judge(const lks_slab *slab, const lks_suspect *suspect, const lks
     const bool ring = flaw == LKS_STALE && slab->mesh && !kin.telling;
     if (habit == LKS_SEAMLESS || (habit == LKS_FADING && !ring && is_sharper_than_nature(&outline)))
         return habit == LKS_SEAMLESS && flaw != LKS_BROKEN ? UNNATURAL : UNLIKELY;
-    /* At a pole, the night of one row is a break with three sides. */
-    if (doubtful || (flaw == LKS_BROKEN && lks_sides_of(&outline) < LKS_WAYS))
+    /* At a pole, the night of one row is a break with three sides, and twilight blurs some. */
+    if (doubtful || (flaw == LKS_BROKEN && (lks_sides_of(&outline) < LKS_WAYS ||
+                                            8 * outline.all[LKS_UNSURE] > outline.all[LKS_FOR])))
         return CLEARED;
     /* An island stays, and has rounded corners or joins a coast. */
     const permanence stay = permanence_of(slab, suspect, &outline, findings);
