@@ -33,7 +33,9 @@ FUNCTION lks_u32 next_ticket(ticket_book *book)
 }
 
 #define QUEUE ticket_book
-#define OPEN_QUEUE() ticket_book tickets = {queue, 0}
+#define OPEN_QUEUE()                                                                               \
+    ticket_book tickets = {0};                                                                     \
+    tickets.shared = queue
 #define OWN_QUEUE (&tickets)
 #define NEXT_TICKET next_ticket
 #else
