@@ -202,14 +202,25 @@ static lks_vote vote_on_frozen(const lks_slab *slab, lks_site inner, lks_site ou
                                                                                   : LKS_GRADUAL);
 }
 
+static lks_vote vote_on_zero(const lks_slab *slab, lks_site outer, size_t way)
+{
+    double outside[LKS_RAY];
+    lks_read_ray(slab, outer, way, outside, LKS_RAY);
+    return plain_vote(fabs(outside[0]) > 4.0 * slab->step &&
+                              is_cut_off(slab, outside, is_low(slab, outer, 0.0))
+                          ? LKS_FOR
+                          : LKS_GRADUAL);
+}
+
 /* Where a field spans many decades, what falls below some least value underflows or is dropped. */
 static bool fades_out(const lks_slab *slab, lks_site outer, size_t way)
 {
     const lks_census *census = lks_take_census(slab, outer.cell);
+    if (!lks_underflows(census))
+        return false;
     double v[2];
     lks_read_ray(slab, outer, way, v, 2);
-    return lks_underflows(census) &&
-           fabs(v[0]) * lks_least(fabs(v[0] / v[1]), 1.0) < 4.0 * census->least;
+    return fabs(v[0]) * lks_least(fabs(v[0] / v[1]), 1.0) < 4.0 * census->least;
 }
 
 static lks_vote vote_on_hole(const lks_slab *slab, lks_flaw flaw, lks_site inner, lks_site outer,
@@ -228,21 +239,19 @@ static lks_vote vote_on_hole(const lks_slab *slab, lks_flaw flaw, lks_site inner
         return plain_vote(LKS_FOR);
     if ((own & LKS_ZERO) && fades_out(slab, outer, way))
         return plain_vote(LKS_GRADUAL);
-    if (flaw == LKS_STALE)
-        return vote_on_frozen(slab, inner, outer, way);
-    double outside[LKS_RAY];
-    lks_read_ray(slab, outer, way, outside, LKS_RAY);
-    return plain_vote(fabs(outside[0]) > 4.0 * slab->step &&
-                              is_cut_off(slab, outside, is_low(slab, outer, 0.0))
-                          ? LKS_FOR
-                          : LKS_GRADUAL);
+    lks_vote vote = flaw == LKS_STALE ? vote_on_frozen(slab, inner, outer, way)
+                                      : vote_on_zero(slab, outer, way);
+    vote.negligible = (own & LKS_ZERO) && fabs(slab->values[outer.cell]) <
+                                              1e-9 * lks_take_census(slab, outer.cell)->most;
+    return vote;
 }
 
 static lks_vote vote_between(const lks_slab *slab, lks_idea idea, lks_site inner, lks_site outer,
                              size_t way)
 {
     if ((slab->marks[inner.cell] | slab->marks[outer.cell]) & LKS_CLAIMED)
-        return plain_vote(LKS_MUTE);
+        return (lks_vote){
+            .opinion = LKS_MUTE, .weight = plain_vote(LKS_MUTE).weight, .claimed = true};
     if (lks_hole_mark(idea.flaw))
         return vote_on_hole(slab, idea.flaw, inner, outer, way);
     if (!isfinite(slab->values[inner.cell]) || !isfinite(slab->values[outer.cell]))
@@ -257,10 +266,7 @@ lks_vote lks_vote_on(const lks_slab *slab, lks_idea idea, lks_site inner, size_t
     const bool within = lks_step(slab, &outer, way);
     if (!within && !lks_cross_date_line(slab, &outer, way))
         return plain_vote(LKS_NO_FACE);
-    lks_vote vote = vote_between(slab, idea, inner, outer, way);
-    vote.negligible =
-        vote.opinion == LKS_FOR && (slab->marks[inner.cell] & LKS_ZERO) &&
-        fabs(slab->values[outer.cell]) < 1e-9 * lks_take_census(slab, outer.cell)->most;
+    const lks_vote vote = vote_between(slab, idea, inner, outer, way);
     /* The date line cannot speak against a box, which may go on beyond it. */
     return !within && (vote.opinion == LKS_AGAINST || vote.opinion == LKS_UNSURE)
                ? plain_vote(LKS_MUTE)

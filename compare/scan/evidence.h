@@ -36,6 +36,7 @@ typedef struct {
                            does */
     bool exact;      /* stale: far beyond rounding. Scaled: it fits within a few percent */
     bool certain;    /* and does so from either side */
+    bool claimed;    /* a finding holds either cell */
     bool negligible; /* a zero is cut off from next to nothing */
 } lks_vote;
 

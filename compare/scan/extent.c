@@ -34,18 +34,24 @@ size_t lks_paint(const lks_slab *slab, const lks_suspect *suspect, unsigned mark
     return marked;
 }
 
-size_t lks_side_length(const lks_suspect *suspect, const lks_outline *size, size_t way)
+bool lks_next_face(const lks_slab *slab, const lks_suspect *suspect, const lks_outline *size,
+                   lks_face *face)
 {
-    return suspect->is_run || way < 2 ? size->columns : size->rows;
-}
-
-lks_site lks_site_on_side(const lks_slab *slab, const lks_suspect *suspect, const lks_outline *size,
-                          size_t way, size_t i)
-{
-    const bool along_row = suspect->is_run || way < 2;
-    return lks_site_of(slab, along_row
-                                 ? lks_cell_in(slab, suspect, way % 2 * (size->rows - 1), i)
-                                 : lks_cell_in(slab, suspect, i, way % 2 * (size->columns - 1)));
+    for (; face->way < LKS_WAYS; face->way++, face->passed = 0) {
+        /* In a run, any cell may have a face on any side. */
+        const bool along_row = suspect->is_run || face->way < 2;
+        while (face->passed < (along_row ? size->columns : size->rows)) {
+            const size_t i = face->passed++, far = face->way % 2;
+            face->inner = lks_site_of(
+                slab, along_row ? lks_cell_in(slab, suspect, far * (size->rows - 1), i)
+                                : lks_cell_in(slab, suspect, i, far * (size->columns - 1)));
+            lks_site outer = face->inner;
+            face->at_edge = !lks_step_round(slab, &outer, face->way);
+            if (face->at_edge || !lks_holds(slab, suspect, outer))
+                return true;
+        }
+    }
+    return false;
 }
 
 bool lks_holds(const lks_slab *slab, const lks_suspect *suspect, lks_site site)

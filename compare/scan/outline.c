@@ -14,6 +14,7 @@ static void add_vote(lks_outline *outline, size_t way, lks_vote vote)
 {
     outline->votes[way][vote.opinion]++;
     outline->all[vote.opinion]++;
+    outline->claimed += vote.claimed;
     if (vote.opinion != LKS_FOR)
         return;
     outline->sureness += vote.sureness;
@@ -29,13 +30,8 @@ static void add_vote(lks_outline *outline, size_t way, lks_vote vote)
 lks_outline lks_outline_of(const lks_slab *slab, const lks_suspect *suspect)
 {
     lks_outline outline = lks_size_of(slab, suspect);
-    for (size_t way = 0; way < LKS_WAYS; way++)
-        for (size_t i = 0; i < lks_side_length(suspect, &outline, way); i++) {
-            const lks_site site = lks_site_on_side(slab, suspect, &outline, way, i);
-            lks_site next = site;
-            if (!lks_step_round(slab, &next, way) || !lks_holds(slab, suspect, next))
-                add_vote(&outline, way, lks_vote_on(slab, suspect->idea, site, way));
-        }
+    for (lks_face face = {0}; lks_next_face(slab, suspect, &outline, &face);)
+        add_vote(&outline, face.way, lks_vote_on(slab, suspect->idea, face.inner, face.way));
     return outline;
 }
 
@@ -218,7 +214,10 @@ static bool is_one_edge(const lks_outline *outline)
 
 size_t lks_exact_faces_of(const lks_outline *outline)
 {
-    return lks_sum_of_sides(outline->exact) + lks_sum_of_sides(outline->certain);
+    size_t faces = 0;
+    for (size_t way = 0; way < LKS_WAYS; way++)
+        faces += outline->exact[way] + outline->certain[way];
+    return faces;
 }
 
 /* In a mesh each cell of a run may have sides of its own, and many of them are unsure. */
@@ -398,7 +397,8 @@ bool lks_is_borne_out(const lks_slab *slab, const lks_suspect *suspect, const lk
     const size_t *all = outline->all, support = all[LKS_FOR];
     if (suspect->repair == LKS_FLAWLESS) /* unless a finding has taken its faces since */
         return support > 0 &&
-               (all[LKS_MUTE] == 0 || lks_repair_of(slab, suspect, outline, false) == LKS_FLAWLESS);
+               (outline->claimed == 0 ||
+                lks_try_repair(slab, suspect, outline, false).repair == LKS_FLAWLESS);
     if (support == 0 || (is_contradicted(outline) && !lks_crosses_the_day(slab, suspect, outline)))
         return false;
     if (slab->geometry == LKS_LINE)
@@ -457,6 +457,11 @@ bool lks_is_plausible(const lks_slab *slab, lks_suspect *suspect)
     const bool borne_out = lks_is_borne_out(slab, suspect, &outline);
     if (suspect->idea.flaw != LKS_SCALED || slab->axes[0].length == 1)
         return borne_out;
-    suspect->repair = lks_repair_of(slab, suspect, &outline, borne_out);
+    const lks_trial trial = lks_try_repair(slab, suspect, &outline, borne_out);
+    suspect->repair = trial.repair;
+    /* Rivals differ by a few faces whose votes are unsure, and the true one repairs best. Night
+     * would hide more of it than of a rival. */
+    if (trial.faces_mended > 0.0 && !lks_has_night(slab, suspect->seed))
+        suspect->score = trial.faces_mended * lks_likelihood_of(slab, suspect);
     return suspect->repair == LKS_FLAWLESS || (borne_out && suspect->repair == LKS_HELPFUL);
 }

@@ -8,7 +8,7 @@ typedef struct {
     size_t votes[LKS_WAYS][LKS_OPINIONS], all[LKS_OPINIONS];
     size_t telling, told[LKS_WAYS]; /* faces that are for it and telling: all, and by side */
 
-    size_t exact[LKS_WAYS], certain[LKS_WAYS], negligible;
+    size_t exact[LKS_WAYS], certain[LKS_WAYS], negligible, claimed;
     double jump, sureness;       /* the mean over the faces that are for it, and its weight */
     size_t cells, rows, columns; /* a run has one row */
     size_t depth; /* planes that a run passes through in turn, each repeating the evidence */
@@ -19,21 +19,22 @@ lks_outline lks_size_of(const lks_slab *slab, const lks_suspect *suspect);
 size_t lks_cell_in(const lks_slab *slab, const lks_suspect *suspect, size_t row, size_t column);
 /* Sets a mark on a suspect's cells or clears it, and returns how many had it. */
 size_t lks_paint(const lks_slab *slab, const lks_suspect *suspect, unsigned mark, int change);
-/* The cells that may have a face on one side: in a run, all. */
-size_t lks_side_length(const lks_suspect *suspect, const lks_outline *size, size_t way);
-lks_site lks_site_on_side(const lks_slab *slab, const lks_suspect *suspect, const lks_outline *size,
-                          size_t way, size_t i);
+
+/* A face of a suspect's own cell toward another cell or the edge of the plane. */
+typedef struct {
+    lks_site inner;
+    size_t way, passed /* cells of that side */;
+    bool at_edge;
+} lks_face;
+
+/* Moves on through the sides, from a face that is zero but for its way. False after the last. */
+bool lks_next_face(const lks_slab *slab, const lks_suspect *suspect, const lks_outline *size,
+                   lks_face *face);
 /* For a site in one of the suspect's planes. */
 bool lks_holds(const lks_slab *slab, const lks_suspect *suspect, lks_site site);
 
 lks_outline lks_outline_of(const lks_slab *slab, const lks_suspect *suspect);
 size_t lks_faces_in(const size_t *votes);
-
-static inline size_t lks_sum_of_sides(const size_t counts[LKS_WAYS])
-{
-    return counts[0] + counts[1] + counts[2] + counts[3];
-}
-
 /* Certain ones count twice. */
 size_t lks_exact_faces_of(const lks_outline *outline);
 /* Those that the edge of the plane does not take. */

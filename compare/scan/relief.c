@@ -129,13 +129,9 @@ static lks_relief survey_sides(const lks_slab *slab, const lks_suspect *suspect,
 {
     survey in = {.slab = slab, .suspect = suspect, .factor = exp(suspect->idea.jump)};
     const lks_outline size = lks_size_of(slab, suspect);
-    for (size_t way = first_way; way < LKS_WAYS; way++)
-        for (size_t i = 0; i < lks_side_length(suspect, &size, way); i++) {
-            const lks_site inner = lks_site_on_side(slab, suspect, &size, way, i);
-            lks_site outer = inner;
-            if (lks_step_round(slab, &outer, way) && !lks_holds(slab, suspect, outer))
-                add(&in, inner, way);
-        }
+    for (lks_face face = {.way = first_way}; lks_next_face(slab, suspect, &size, &face);)
+        if (!face.at_edge)
+            add(&in, face.inner, face.way);
     return in.relief;
 }
 
@@ -147,6 +143,11 @@ lks_relief lks_relief_of_faces(const lks_slab *slab, const lks_suspect *suspect)
 lks_relief lks_relief_of_corners(const lks_slab *slab, const lks_suspect *suspect)
 {
     return survey_sides(slab, suspect, 2, add_corners);
+}
+
+double lks_faces_mended(lks_relief faces, lks_relief corners)
+{
+    return (faces.sum / REACH + corners.sum / SQUARE) / 3.0; /* a face gives about 3 */
 }
 
 /* A little above the most that clean chemistry was seen to reach, in a plane where under 2.5% of
@@ -179,32 +180,41 @@ static bool needs_less_relief(const lks_outline *outline)
             exact[2] + exact[3] > 0);
 }
 
-lks_repair lks_repair_of(const lks_slab *slab, const lks_suspect *suspect,
-                         const lks_outline *outline, bool borne_out)
+static bool is_promising(const lks_outline *outline, bool night)
 {
     const size_t *all = outline->all;
-    const bool night = all[LKS_MUTE] > 0 && lks_has_night(slab, suspect->seed);
-    const bool full = lks_has_full_size(suspect, outline);
-    const bool promising =
-        full && 4 * all[LKS_AGAINST] <= lks_faces_in(all) &&
-        (outline->telling > 0 || all[LKS_FOR] >= (night ? 1U : LKS_LEAST_RUN / 2U));
-    if (!borne_out && !promising)
-        return LKS_FUTILE;
-    const double corners = lks_mean_relief(lks_relief_of_corners(slab, suspect));
-    const bool hopeful = full && (night || !(corners < LKS_LEAST_RELIEF));
-    if (!borne_out && !hopeful)
-        return LKS_FUTILE;
+    return 4 * all[LKS_AGAINST] <= lks_faces_in(all) &&
+           (outline->telling > 0 || all[LKS_FOR] >= (night ? 1U : LKS_LEAST_RUN / 2U));
+}
+
+static lks_repair repair_at_night(const lks_slab *slab, const lks_suspect *suspect, bool full)
+{
     const double faces = lks_mean_relief(lks_relief_of_faces(slab, suspect));
+    return full && faces >= IN_SUNLIGHT ? LKS_FLAWLESS : faces < -MARGIN ? LKS_FUTILE : LKS_HELPFUL;
+}
+
+lks_trial lks_try_repair(const lks_slab *slab, const lks_suspect *suspect,
+                         const lks_outline *outline, bool borne_out)
+{
+    const bool night = outline->all[LKS_MUTE] > 0 && lks_has_night(slab, suspect->seed);
+    const bool full = lks_has_full_size(suspect, outline);
+    if (!borne_out && !(full && is_promising(outline, night)))
+        return (lks_trial){.repair = LKS_FUTILE};
     if (night)
-        return full && faces >= IN_SUNLIGHT ? LKS_FLAWLESS
-               : faces < -MARGIN            ? LKS_FUTILE
-                                            : LKS_HELPFUL;
-    const bool cornered = !isnan(corners);
+        return (lks_trial){.repair = repair_at_night(slab, suspect, full)};
+    const lks_relief at_corners = lks_relief_of_corners(slab, suspect);
+    const double corners = lks_mean_relief(at_corners);
+    const bool hopeful = full && !(corners < LKS_LEAST_RELIEF), cornered = !isnan(corners);
+    if (!borne_out && !hopeful)
+        return (lks_trial){.repair = LKS_FUTILE};
+    const lks_relief at_faces = lks_relief_of_faces(slab, suspect);
+    const double faces = lks_mean_relief(at_faces);
     const double relief = cornered ? (2.0 * faces + corners) / 3.0 : faces;
     const double lead = relief - natural_relief(slab, suspect, outline, cornered);
-    const bool disputed = !borne_out && all[LKS_AGAINST] > 0;
+    const bool disputed = !borne_out && outline->all[LKS_AGAINST] > 0;
     const double spare = (cornered || !borne_out ? MARGIN : 0.0) + (disputed ? MARGIN : 0.0);
-    if (hopeful && faces >= LKS_LEAST_RELIEF && lead >= spare)
-        return LKS_FLAWLESS;
-    return lead >= (needs_less_relief(outline) ? -MARGIN : 0.0) ? LKS_HELPFUL : LKS_FUTILE;
+    return (lks_trial){hopeful && faces >= LKS_LEAST_RELIEF && lead >= spare  ? LKS_FLAWLESS
+                       : lead >= (needs_less_relief(outline) ? -MARGIN : 0.0) ? LKS_HELPFUL
+                                                                              : LKS_FUTILE,
+                       lks_faces_mended(at_faces, at_corners)};
 }

@@ -22,9 +22,17 @@ static inline double lks_mean_relief(lks_relief relief)
 lks_relief lks_relief_of_faces(const lks_slab *slab, const lks_suspect *suspect);
 lks_relief lks_relief_of_corners(const lks_slab *slab, const lks_suspect *suspect);
 
+/* The total, in faces that the repair leaves smooth: comparable with a score of votes. */
+double lks_faces_mended(lks_relief faces, lks_relief corners);
+
+typedef struct {
+    lks_repair repair;
+    double faces_mended; /* 0 if it was not measured */
+} lks_trial;
+
 /* Unless the suspect is `borne_out` by its votes, it matters only whether the repair is flawless.
  */
-lks_repair lks_repair_of(const lks_slab *slab, const lks_suspect *suspect,
+lks_trial lks_try_repair(const lks_slab *slab, const lks_suspect *suspect,
                          const lks_outline *outline, bool borne_out);
 
 #endif

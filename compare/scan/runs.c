@@ -88,7 +88,8 @@ static bool has_hope(const lks_slab *slab, const growth *run, size_t length)
            (length < 8 || run->behind > -1.0) && (slab->mesh || run->breaks < 3 * run->faces + 16);
 }
 
-static ending grow(const lks_slab *slab, lks_idea idea, size_t anchor, bool forward)
+/* It does not give up within the first `trusted` cells. */
+static ending grow(const lks_slab *slab, lks_idea idea, size_t anchor, bool forward, size_t trusted)
 {
     const size_t sense = forward ? 1 : SIZE_MAX, room = room_from(slab, anchor, forward);
     ending best = {anchor, -HUGE_VAL};
@@ -102,18 +103,20 @@ static ending grow(const lks_slab *slab, lks_idea idea, size_t anchor, bool forw
         length++;
         if (run.behind + run.ahead > best.score + 1e-4)
             best = (ending){site.cell, run.behind + run.ahead};
-        going = has_hope(slab, &run, length) && !ends_line(slab, idea, site, 2U + forward);
+        if (length <= trusted)
+            run.peak = run.behind, run.idle = 0;
+        going = (length <= trusted || has_hope(slab, &run, length)) &&
+                !ends_line(slab, idea, site, 2U + forward);
     }
     forget_votes(slab, anchor, sense, length);
     return best;
 }
 
-/* All but a run has the same faces as the run. Of the two, the shorter is the likelier. */
-static double likelihood_of(const lks_slab *slab, const lks_suspect *run)
+double lks_likelihood_of(const lks_slab *slab, const lks_suspect *run)
 {
     const double share =
         (double)(run->last - run->first) / (double)(slab->axes[0].stride * slab->axes[0].length);
-    return lks_hole_mark(run->idea.flaw) ? 1.0 : 1.0 - 0.4 * lks_least(share, 1.0);
+    return lks_hole_mark(run->idea.flaw) || !run->is_run ? 1.0 : 1.0 - 0.4 * lks_least(share, 1.0);
 }
 
 /* Doubtful flanks may have stopped a scaled run a few cells short of its end. */
@@ -134,7 +137,7 @@ lks_suspect lks_best_run(const lks_slab *slab, lks_idea idea, size_t cell, bool 
 {
     lks_suspect best = {.idea = idea, .is_run = true, .seed = cell};
     for (size_t round = 0; round < 3; round++, forward = !forward) {
-        const ending end = grow(slab, idea, cell, forward);
+        const ending end = grow(slab, idea, cell, forward, 0);
         if (end.score <= best.score + 1e-3)
             break;
         best.first = lks_smaller(cell, end.cell);
@@ -148,8 +151,68 @@ lks_suspect lks_best_run(const lks_slab *slab, lks_idea idea, size_t cell, bool 
     }
     if (best.seed < best.first || best.seed > best.last)
         best.seed = best.first;
-    best.score *= likelihood_of(slab, &best);
+    best.score *= lks_likelihood_of(slab, &best);
     return best;
+}
+
+static double weight_at(const lks_slab *slab, lks_idea idea, size_t cell, size_t way)
+{
+    return lks_vote_on(slab, idea, lks_site_of(slab, cell), way).weight;
+}
+
+/* A long run begins with one flank as wide as the plane, and a step in it. This finds that step. */
+static ending best_step(const lks_slab *slab, lks_idea idea, size_t cell, bool forward)
+{
+    const size_t sense = forward ? 1 : SIZE_MAX, row = slab->axes[0].stride, flank = !forward;
+    const size_t ahead = room_from(slab, cell, forward),
+                 back = lks_smaller(room_from(slab, cell, !forward), row);
+    ending best = {cell, 0.0};
+    double sum = 0.0;
+    for (size_t k = 0; k < lks_smaller(ahead, row); k++)
+        sum += weight_at(slab, idea, cell + k * sense, flank);
+    for (size_t k = 0; k < back; k++) {
+        const size_t step = cell - k * sense;
+        if (k > 0)
+            sum += weight_at(slab, idea, step, flank) -
+                   (row - k < ahead ? weight_at(slab, idea, step + row * sense, flank) : 0.0);
+        const double score = sum + weight_at(slab, idea, step, 2 + flank);
+        best = score > best.score ? (ending){step, score} : best;
+    }
+    return best;
+}
+
+/* Votes may put a step a cell or two off, where its own face is unsure. */
+static lks_suspect with_best_step(const lks_slab *slab, lks_suspect run, bool forward)
+{
+    const size_t sense = forward ? 1 : SIZE_MAX, step = forward ? run.first : run.last;
+    const size_t reach = lks_smaller(2 * slab->axes[1].stride, LKS_LEAST_RUN / 2);
+    const size_t back = lks_smaller(room_from(slab, step, !forward) - 1, reach);
+    lks_suspect best = run;
+    double most = 0.0;
+    for (size_t k = 0; k <= back + reach && run.last - run.first > reach; k++) {
+        lks_suspect moved = run;
+        *(forward ? &moved.first : &moved.last) = step + (k - back) * sense;
+        moved.seed = lks_smaller(lks_larger(run.seed, moved.first), moved.last);
+        const double mended = lks_faces_mended(lks_relief_of_faces(slab, &moved),
+                                               lks_relief_of_corners(slab, &moved));
+        best = mended > most ? moved : best;
+        most = lks_most(mended, most);
+    }
+    return best;
+}
+
+lks_suspect lks_run_from_flank(const lks_slab *slab, lks_idea idea, size_t cell, bool forward)
+{
+    lks_suspect run = {.idea = idea, .is_run = true, .seed = cell};
+    const ending step = best_step(slab, idea, cell, forward);
+    if (step.score < LKS_LEAST_RUN / 2.0)
+        return run;
+    const ending end = grow(slab, idea, step.cell, forward, slab->axes[0].stride);
+    run.first = lks_smaller(step.cell, end.cell);
+    run.last = lks_larger(step.cell, end.cell);
+    run.seed = run.first <= cell && cell <= run.last ? cell : step.cell;
+    run.score = end.score * lks_likelihood_of(slab, &run);
+    return with_best_step(slab, run, forward);
 }
 
 lks_suspect lks_rest_of_plane(const lks_slab *slab, const lks_suspect *run)
@@ -162,7 +225,7 @@ lks_suspect lks_rest_of_plane(const lks_slab *slab, const lks_suspect *run)
     rest.first = run->first == start ? run->last + 1 : start;
     rest.last = run->first == start ? end : run->first - 1;
     rest.seed = run->first == start ? rest.first : rest.last;
-    rest.score = run->score / likelihood_of(slab, run) * likelihood_of(slab, &rest);
+    rest.score = run->score / lks_likelihood_of(slab, run) * lks_likelihood_of(slab, &rest);
     return rest;
 }
 

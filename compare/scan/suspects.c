@@ -171,6 +171,9 @@ static void seek_run_on_grid(search *in, lks_flaw flaw, size_t cell, size_t way)
     for (size_t i = seed.length >= 4 || end ? ideas_for(slab, flaw, seed, ideas) : 0; i-- > 0;) {
         const size_t known = in->count;
         seek_run(in, ideas[i], start, forward);
+        if (in->count == known && ideas[i].flaw == LKS_SCALED && way < 2 &&
+            seed.length >= LKS_LEAST_RUN)
+            keep(in, lks_run_from_flank(slab, ideas[i], start, forward));
         if (!end || ideas[i].flaw != LKS_SCALED)
             continue;
         keep(in, lks_run_between_ends(slab, ideas[i], start, forward));

@@ -32,6 +32,10 @@ lks_suspect lks_best_rectangle(const lks_slab *slab, lks_idea idea, lks_site sit
 
 /* runs.c: the best run in memory that starts near a cell, or with `forward` false ends there. */
 lks_suspect lks_best_run(const lks_slab *slab, lks_idea idea, size_t cell, bool forward);
+/* The best run of a row or more, that has the face from this cell in its first or last flank. */
+lks_suspect lks_run_from_flank(const lks_slab *slab, lks_idea idea, size_t cell, bool forward);
+/* All but a run has the same faces as the run. Of the two, the shorter is the likelier. */
+double lks_likelihood_of(const lks_slab *slab, const lks_suspect *suspect);
 /* What a scaled run leaves of a plane that it starts or ends; else a suspect with no score. */
 lks_suspect lks_rest_of_plane(const lks_slab *slab, const lks_suspect *run);
 /* The run from an end at this cell to the next end that faces it, whatever the flanks say. One

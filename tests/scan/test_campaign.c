@@ -183,6 +183,13 @@ TEST(runs_with_exact_ends_are_located_though_their_repair_helps_little)
     assert_located(seeds, LKS_COUNT(seeds));
 }
 
+/* A change of sign or the terminator crosses a long flank, or a rival has more votes. */
+TEST(long_runs_are_located_from_a_part_of_a_flank)
+{
+    static const uint64_t seeds[] = {97036879, 97136845, 93020010, 97173361, 40002240, 20002840};
+    assert_located(seeds, LKS_COUNT(seeds));
+}
+
 TEST(runs_round_the_pole_of_a_mesh_are_located)
 {
     static const uint64_t seeds[] = {91005473, 93067789, 93099449, 93199422, 94133553};
@@ -270,6 +277,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(runs_at_a_pole_that_the_terminator_passes_are_located),
         cmocka_unit_test(runs_that_only_their_repair_shows_are_located),
         cmocka_unit_test(runs_with_exact_ends_are_located_though_their_repair_helps_little),
+        cmocka_unit_test(long_runs_are_located_from_a_part_of_a_flank),
         cmocka_unit_test(runs_round_the_pole_of_a_mesh_are_located),
         cmocka_unit_test(a_rival_suspect_does_not_hide_a_box),
         cmocka_unit_test(runs_in_a_coarse_mesh_are_located),
