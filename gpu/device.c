@@ -136,10 +136,8 @@ static lks_status load_given_code(lks_device *device, lks_text *source, lks_erro
     if (device->calls->launch(device, &launch, NULL) != LKS_OK)
         return lks_fail(
             err, LKS_EINPUT,
-            "%s: is not what this release exports for this case and device in %s arithmetic%s",
-            recipe->code, lks_arithmetic_names[recipe->arithmetic],
-            recipe->backend == LKS_BACKEND_CUDA ? " (chemistry is exported with budgets=true)"
-                                                : "");
+            "%s: is not what this release exports for this case and device in %s arithmetic",
+            recipe->code, lks_arithmetic_names[recipe->arithmetic]);
     return LKS_OK;
 }
 

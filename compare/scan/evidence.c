@@ -260,15 +260,19 @@ static lks_vote vote_between(const lks_slab *slab, lks_idea idea, lks_site inner
                                    : vote_on_break(slab, inner, outer, way);
 }
 
+/* The date line cannot speak against a box, which may go on beyond it. */
+static lks_vote vote_at_edge(const lks_slab *slab, lks_idea idea, lks_site inner, size_t way)
+{
+    lks_site outer = inner;
+    if (!lks_cross_date_line(slab, &outer, way))
+        return plain_vote(LKS_NO_FACE);
+    const lks_vote vote = vote_between(slab, idea, inner, outer, way);
+    return vote.opinion == LKS_AGAINST || vote.opinion == LKS_UNSURE ? plain_vote(LKS_MUTE) : vote;
+}
+
 lks_vote lks_vote_on(const lks_slab *slab, lks_idea idea, lks_site inner, size_t way)
 {
     lks_site outer = inner;
-    const bool within = lks_step(slab, &outer, way);
-    if (!within && !lks_cross_date_line(slab, &outer, way))
-        return plain_vote(LKS_NO_FACE);
-    const lks_vote vote = vote_between(slab, idea, inner, outer, way);
-    /* The date line cannot speak against a box, which may go on beyond it. */
-    return !within && (vote.opinion == LKS_AGAINST || vote.opinion == LKS_UNSURE)
-               ? plain_vote(LKS_MUTE)
-               : vote;
+    return lks_step(slab, &outer, way) ? vote_between(slab, idea, inner, outer, way)
+                                       : vote_at_edge(slab, idea, inner, way);
 }

@@ -212,7 +212,7 @@ lks_suspect lks_run_from_flank(const lks_slab *slab, lks_idea idea, size_t cell,
     run.last = lks_larger(step.cell, end.cell);
     run.seed = run.first <= cell && cell <= run.last ? cell : step.cell;
     run.score = end.score * lks_likelihood_of(slab, &run);
-    return with_best_step(slab, run, forward);
+    return end.score > step.score / 2.0 ? with_best_step(slab, run, forward) : run;
 }
 
 lks_suspect lks_rest_of_plane(const lks_slab *slab, const lks_suspect *run)
@@ -262,6 +262,9 @@ lks_suspect lks_run_from_end(const lks_slab *slab, lks_idea idea, size_t cell, b
     for (size_t length = LKS_LEAST_RUN; length <= room; length++) {
         run.first = forward ? cell : cell + 1 - length;
         run.last = run.first + length - 1;
+        const lks_site end = lks_site_of(slab, forward ? run.last : run.first);
+        if (lks_vote_on(slab, idea, end, 2U + forward).opinion == LKS_AGAINST)
+            continue;
         const lks_relief corners = lks_relief_of_corners(slab, &run);
         const double total = lks_mean_relief(corners) >= LKS_LEAST_RELIEF
                                  ? corners.sum + lks_relief_of_faces(slab, &run).sum

@@ -159,6 +159,17 @@ lks_status lks_chemistry_port_export(const lks_problem *problem, const lks_recip
     return source->failed ? lks_no_memory(err) : LKS_OK;
 }
 
+static lks_status build(const lks_chemistry_port *port, const char *defines, lks_error *err)
+{
+    const lks_recipe *recipe = &port->device->recipe;
+    const lks_status status =
+        lks_device_build(port->device, lks_block_shape_source(&port->shape), defines, err);
+    /* The budgets are part of the exported CUDA source. */
+    if (status == LKS_EINPUT && err && *recipe->code && recipe->backend == LKS_BACKEND_CUDA)
+        return lks_fail(err, status, "%s (chemistry is exported with budgets=true)", err->message);
+    return status;
+}
+
 lks_status lks_chemistry_port_open(const lks_problem *problem, lks_device *device,
                                    lks_chemistry_port **out, lks_error *err)
 {
@@ -173,8 +184,7 @@ lks_status lks_chemistry_port_open(const lks_problem *problem, lks_device *devic
     lks_status status =
         choose_shape(problem, &device->recipe, &device->limits, &port->shape, &defines, err);
     if (status == LKS_OK)
-        status = lks_device_build(device, lks_block_shape_source(&port->shape),
-                                  lks_text_string(&defines), err);
+        status = build(port, lks_text_string(&defines), err);
     if (status == LKS_OK)
         status = upload_tables(port, &arena, err);
     lks_text_free(&defines);
