@@ -31,13 +31,22 @@ static bool is_hole(const lks_slab *slab, size_t origin, const lks_night_misfit 
     return true;
 }
 
+/* Transport or a mean widens the day by as much at the poles, so at an equinox the whole night is
+ * a rectangle and no circle. */
+static bool is_the_night(const lks_slab *slab, size_t origin, const lks_night_misfit *off)
+{
+    const size_t cells = (off->high[0] - off->low[0] + 1) * (off->high[1] - off->low[1] + 1);
+    return 4 * cells > 3 * (size_t)lks_take_census(slab, origin)->zero;
+}
+
 /* False unless they fill one run or rectangle with this flaw, of which nothing is reported yet. */
 static bool add_dark_cells(const lks_slab *slab, size_t origin, const lks_night_misfit *off,
                            lks_flaw flaw, lks_findings *findings)
 {
     const bool run = is_hole(slab, origin, off, true, lks_hole_mark(flaw));
     if (off->dark <= off->high[0] - off->low[0] ||
-        (!run && !is_hole(slab, origin, off, false, lks_hole_mark(flaw))))
+        (!run && (is_the_night(slab, origin, off) ||
+                  !is_hole(slab, origin, off, false, lks_hole_mark(flaw)))))
         return false;
     for (size_t row = off->low[0], ends[2]; row <= off->high[0]; row++) {
         columns_of(slab, off, run, row, ends);

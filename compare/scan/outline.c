@@ -437,6 +437,18 @@ bool lks_is_borne_out(const lks_slab *slab, const lks_suspect *suspect, const lk
     return shows_a_factor(slab, suspect, outline) || lks_crosses_the_day(slab, suspect, outline);
 }
 
+static bool is_repaired(const lks_slab *slab, lks_suspect *suspect, const lks_outline *outline)
+{
+    const bool borne_out = lks_is_borne_out(slab, suspect, outline);
+    const lks_trial trial = lks_try_repair(slab, suspect, outline, borne_out);
+    suspect->repair = trial.repair;
+    /* Rivals differ by a few faces whose votes are unsure, and the true one repairs best. Night
+     * would hide more of it than of a rival. */
+    if (trial.repair > LKS_FUTILE && !lks_has_night(slab, suspect->seed))
+        suspect->score = trial.faces_mended * lks_likelihood_of(slab, suspect);
+    return suspect->repair == LKS_FLAWLESS || (borne_out && suspect->repair == LKS_HELPFUL);
+}
+
 bool lks_is_plausible(const lks_slab *slab, lks_suspect *suspect)
 {
     if (slab->geometry != LKS_LINE && suspect->score < 1.0)
@@ -454,14 +466,14 @@ bool lks_is_plausible(const lks_slab *slab, lks_suspect *suspect)
             outline = other;
         }
     }
-    const bool borne_out = lks_is_borne_out(slab, suspect, &outline);
-    if (suspect->idea.flaw != LKS_SCALED || slab->axes[0].length == 1)
-        return borne_out;
-    const lks_trial trial = lks_try_repair(slab, suspect, &outline, borne_out);
-    suspect->repair = trial.repair;
-    /* Rivals differ by a few faces whose votes are unsure, and the true one repairs best. Night
-     * would hide more of it than of a rival. */
-    if (trial.faces_mended > 0.0 && !lks_has_night(slab, suspect->seed))
-        suspect->score = trial.faces_mended * lks_likelihood_of(slab, suspect);
-    return suspect->repair == LKS_FLAWLESS || (borne_out && suspect->repair == LKS_HELPFUL);
+    return suspect->idea.flaw == LKS_SCALED && slab->axes[0].length > 1
+               ? is_repaired(slab, suspect, &outline)
+               : lks_is_borne_out(slab, suspect, &outline);
+}
+
+bool lks_survives_repair(const lks_slab *slab, lks_suspect *suspect)
+{
+    const lks_outline outline = lks_outline_of(slab, suspect);
+    suspect->repair = LKS_UNTRIED;
+    return is_repaired(slab, suspect, &outline);
 }

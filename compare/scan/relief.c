@@ -11,6 +11,7 @@ static const double SMOOTH_ENOUGH = 0.02; /* as a share of what the factor adds 
 
 static const double MARGIN =
     0.7; /* of relief, for a factor that nature makes often, or for want of votes */
+static const double OF_A_BLOT = 0.3; /* more, since the corners of a plume can pass for a box's */
 static const double IN_SUNLIGHT =
     1.0; /* relief that a field with a night of zeros does not reach */
 
@@ -164,8 +165,11 @@ static double natural_relief(const lks_slab *slab, const lks_suspect *suspect,
     const lks_census *census = lks_take_census(slab, suspect->seed);
     const double clutter = log((double)census->leaping / (double)census->valid / 0.025) / 2.0;
     const double size = fabs(suspect->idea.jump);
+    /* False leads are mostly open shapes. */
+    const double doubt = suspect->doubt * (lks_sides_of(outline) == LKS_WAYS ? 0.5 : 1.0);
     return range[0] + lks_least(lks_most(clutter, 0.0), 1.0) * (range[1] - range[0]) +
-           (size < LKS_RARE_LOG_FACTOR || size > LKS_STEEPEST_LOG_FACTOR ? MARGIN : 0.0);
+           (size < LKS_RARE_LOG_FACTOR || size > LKS_STEEPEST_LOG_FACTOR ? MARGIN : 0.0) +
+           (!suspect->is_run && cornered ? OF_A_BLOT : 0.0) + doubt;
 }
 
 /* Night or a natural step along a run is as rough after the repair, so exact faces make up for some
@@ -199,22 +203,24 @@ lks_trial lks_try_repair(const lks_slab *slab, const lks_suspect *suspect,
     const bool night = outline->all[LKS_MUTE] > 0 && lks_has_night(slab, suspect->seed);
     const bool full = lks_has_full_size(suspect, outline);
     if (!borne_out && !(full && is_promising(outline, night)))
-        return (lks_trial){.repair = LKS_FUTILE};
+        return (lks_trial){.repair = LKS_UNTRIED};
     if (night)
         return (lks_trial){.repair = repair_at_night(slab, suspect, full)};
     const lks_relief at_corners = lks_relief_of_corners(slab, suspect);
     const double corners = lks_mean_relief(at_corners);
     const bool hopeful = full && !(corners < LKS_LEAST_RELIEF), cornered = !isnan(corners);
     if (!borne_out && !hopeful)
-        return (lks_trial){.repair = LKS_FUTILE};
+        return (lks_trial){.repair = LKS_UNTRIED};
     const lks_relief at_faces = lks_relief_of_faces(slab, suspect);
     const double faces = lks_mean_relief(at_faces);
     const double relief = cornered ? (2.0 * faces + corners) / 3.0 : faces;
     const double lead = relief - natural_relief(slab, suspect, outline, cornered);
     const bool disputed = !borne_out && outline->all[LKS_AGAINST] > 0;
     const double spare = (cornered || !borne_out ? MARGIN : 0.0) + (disputed ? MARGIN : 0.0);
-    return (lks_trial){hopeful && faces >= LKS_LEAST_RELIEF && lead >= spare  ? LKS_FLAWLESS
-                       : lead >= (needs_less_relief(outline) ? -MARGIN : 0.0) ? LKS_HELPFUL
-                                                                              : LKS_FUTILE,
+    return (lks_trial){hopeful && faces >= LKS_LEAST_RELIEF && lead >= spare ? LKS_FLAWLESS
+                       : lead >=
+                               (suspect->doubt == 0.0 && needs_less_relief(outline) ? -MARGIN : 0.0)
+                           ? LKS_HELPFUL
+                           : LKS_FUTILE,
                        lks_faces_mended(at_faces, at_corners)};
 }

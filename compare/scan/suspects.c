@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 enum { MOST_SAMPLES = 9, MOST_SCATTERED = 1 << 14 };
+enum { FACTOR_BINS = 32, BINS_IN_UNIT = 10 /* of the logarithm */, BINS_ALIKE = 2 };
 
 typedef struct {
     const lks_slab *slab;
@@ -14,9 +15,15 @@ typedef struct {
     double *scratch;
     lks_suspect *items;
     size_t count;
-    lks_suspect best_run; /* of those that reach the cell in hand, off a grid */
+    lks_suspect best_run;            /* of those that reach the cell in hand, off a grid */
+    size_t false_leads[FACTOR_BINS]; /* suspects that their repair cleared, by factor */
     bool failed;
 } search;
+
+static size_t bin_of(const lks_suspect *suspect)
+{
+    return (size_t)lks_least(fabs(suspect->idea.jump) * BINS_IN_UNIT, FACTOR_BINS - 1.0);
+}
 
 /* False if it is not plausible. */
 static bool keep(search *in, lks_suspect suspect)
@@ -27,8 +34,10 @@ static bool keep(search *in, lks_suspect suspect)
             in->items[i].score >= suspect.score &&
             lks_same_jump(in->items[i].idea.jump, suspect.idea.jump))
             return true;
-    if (suspect.score <= 0.0 || !lks_is_plausible(in->slab, &suspect))
+    if (suspect.score <= 0.0 || !lks_is_plausible(in->slab, &suspect)) {
+        in->false_leads[bin_of(&suspect)] += suspect.repair == LKS_FUTILE;
         return false;
+    }
     lks_suspect *items = lks_arena_grow(&in->arena, in->items, in->count, sizeof *items);
     in->failed |= !items;
     if (items) {
@@ -305,6 +314,29 @@ static void seek(search *in, lks_flaw flaw)
         slab->marks[cell] &= (uint16_t)~LKS_SEEDS;
 }
 
+/* The best of many false leads is better than the best of a few, by about the logarithm of their
+ * number. Those with a suspect's own factor may be parts of it, and one other may be its rival. */
+static double doubt_of(const search *in, const lks_suspect *suspect)
+{
+    const size_t own = bin_of(suspect);
+    size_t others = 0;
+    for (size_t bin = 0; bin < FACTOR_BINS; bin++)
+        others += bin + BINS_ALIKE < own || bin > own + BINS_ALIKE ? in->false_leads[bin] : 0;
+    return others > 1 ? lks_least(0.15 * log((double)others), 0.8) : 0.0;
+}
+
+static void drop_the_doubtful(search *in)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < in->count; i++) {
+        lks_suspect suspect = in->items[i];
+        suspect.doubt = suspect.repair == LKS_UNTRIED ? 0.0 : doubt_of(in, &suspect);
+        if (suspect.doubt == 0.0 || lks_survives_repair(in->slab, &suspect))
+            in->items[kept++] = suspect;
+    }
+    in->count = kept;
+}
+
 static int order_by_merit(const void *a, const void *b)
 {
     const lks_suspect *own = a, *other = b;
@@ -332,6 +364,7 @@ lks_status lks_find_boxes(const lks_slab *slab, lks_findings *findings, lks_erro
     in.failed = !in.scratch;
     for (lks_flaw flaw = LKS_UNWRITTEN; flaw <= slab->last_flaw && !in.failed; flaw++)
         seek(&in, flaw);
+    drop_the_doubtful(&in);
     if (!in.failed && in.count > 0) {
         qsort(in.items, in.count, sizeof *in.items, order_by_merit);
         lks_convict(slab, in.items, in.count, findings);

@@ -21,6 +21,7 @@ typedef struct {
     size_t seed;        /* a cell within */
     double score;       /* the weight of its faces */
     lks_repair repair;  /* once it is plausible */
+    double doubt;       /* more relief that it needs, since the field has many false leads */
 } lks_suspect;
 
 /* rectangles.c: the best rectangle that has part of a side along `length` faces, from a site on,
@@ -68,6 +69,8 @@ lks_habit lks_habit_of(const lks_slab *slab, lks_kin kin, size_t cell);
 
 /* outline.c: whether a suspect would be a finding in a seamless field. It gets a better factor. */
 bool lks_is_plausible(const lks_slab *slab, lks_suspect *suspect);
+/* Whether a plausible one still is, now that it has a doubt. */
+bool lks_survives_repair(const lks_slab *slab, lks_suspect *suspect);
 /* verdict.c: judges plausible suspects, which come best first, and adds those that stand. */
 void lks_convict(const lks_slab *slab, const lks_suspect *suspects, size_t count,
                  lks_findings *findings);

@@ -109,12 +109,15 @@ static bool is_zonal_step(const lks_slab *slab, const lks_suspect *suspect,
     return lks_is_band(outline) && 2 * first < length && 2 * last + 1 >= length;
 }
 
-/* Whole numbers that often leap, such as a solver's steps, repeat by chance. */
-static bool holds_counts(const lks_slab *slab, const lks_suspect *suspect,
-                         const lks_outline *outline)
+/* Whole numbers, such as a solver's steps, repeat by chance: in a small or open shape, and in any
+ * if they often leap. */
+static bool repeats_by_chance(const lks_slab *slab, const lks_suspect *suspect,
+                              const lks_outline *outline)
 {
     const lks_census *census = lks_take_census(slab, suspect->seed);
-    return !census->fractions && census->leaping > census->valid / 32 + lks_faces_in(outline->all);
+    return !census->fractions &&
+           (!lks_has_full_size(suspect, outline) || !lks_is_closed(outline) ||
+            census->leaping > census->valid / 32 + lks_faces_in(outline->all));
 }
 
 /* What nature makes so often that no other record could clear it. */
@@ -127,7 +130,7 @@ static bool is_natural(const lks_slab *slab, const lks_suspect *suspect, const l
         return true;
     switch (suspect->idea.flaw) {
     case LKS_STALE: /* what is night in two records running is a frozen band */
-        return holds_counts(slab, suspect, outline) ||
+        return repeats_by_chance(slab, suspect, outline) ||
                (!kin.telling && (lks_sides_of(outline) < 2 || lks_is_band(outline)));
     case LKS_SCALED:
         return !lks_crosses_the_day(slab, suspect, outline) &&

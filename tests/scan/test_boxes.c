@@ -252,6 +252,17 @@ TEST(a_night_is_told_from_a_zeroed_pole_on_any_global_grid)
     }
 }
 
+/* Transport carries a short-lived species a cell into the night, at every latitude alike. */
+TEST(the_narrowed_night_of_an_equinox_is_no_box)
+{
+    for (size_t width = 20; width <= 24; width++) {
+        bench in = bench_of(SMOOTH, LEV_LAT_LON, 1, 1, ROWS);
+        for (size_t i = 0; i < in.count; i++)
+            in.values[i] *= i % COLUMNS - 15 < width ? 0.0 : 1.0;
+        expect(&in, NULL, 0);
+    }
+}
+
 TEST(a_large_block_stands_out_even_among_clouds)
 {
     bench in = bench_of(SMOOTH, LEV_LAT_LON, 1, 1, 48),
@@ -302,6 +313,24 @@ TEST(faults_are_found_in_whole_numbers)
     }
 }
 
+/* A solver's steps change by one or two, and stay the same in patches. */
+TEST(counts_may_repeat_in_a_small_patch_or_among_leaps)
+{
+    for (size_t leaps = 0; leaps < 2; leaps++) {
+        bench in = bench_of(SMOOTH, LEV_LAT_LON, 2, 1, ROWS);
+        for (size_t i = 0; i < PLANE; i++) {
+            const size_t row = i / COLUMNS, column = i % COLUMNS;
+            const bool stays =
+                leaps ? row - 9 < 4 && column - 20 < 4
+                      : (row - 9 < 4 && column - 20 < 2) || (row - 9 < 3 && column == 19);
+            in.values[i] =
+                (double)(30 + row + column + (leaps && row > 16 && column % 4 == 0 ? 60 : 0));
+            in.values[PLANE + i] = in.values[i] + (stays ? 0.0 : 2.0);
+        }
+        expect(&in, NULL, 0);
+    }
+}
+
 TEST(a_small_factor_is_found_where_the_field_is_smooth)
 {
     bench in = bench_of(DECADES, LEV_LAT_LON, 1, 1, 48);
@@ -346,6 +375,8 @@ int main(void)
         cmocka_unit_test(a_block_is_found_among_cells_that_are_the_rows_of_a_grid),
         cmocka_unit_test(a_block_is_found_wherever_it_lies_in_twilight),
         cmocka_unit_test(a_night_is_told_from_a_zeroed_pole_on_any_global_grid),
+        cmocka_unit_test(the_narrowed_night_of_an_equinox_is_no_box),
+        cmocka_unit_test(counts_may_repeat_in_a_small_patch_or_among_leaps),
         cmocka_unit_test(a_large_block_stands_out_even_among_clouds),
         cmocka_unit_test(values_that_underflow_are_no_hole_but_a_block_among_tiny_ones_is),
         cmocka_unit_test(a_uniform_tracer_may_stay_where_no_change_has_arrived),
