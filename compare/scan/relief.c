@@ -173,15 +173,22 @@ static double natural_relief(const lks_slab *slab, const lks_suspect *suspect,
 }
 
 /* Night or a natural step along a run is as rough after the repair, so exact faces make up for some
- * relief. At a pole both ends must be certain, since dawn and dusk are two ends of one factor. */
-static bool needs_less_relief(const lks_outline *outline)
+ * relief. At a pole or among false leads both ends must be certain, since dawn and dusk are two
+ * ends of one factor. */
+static bool needs_less_relief(const lks_suspect *suspect, const lks_outline *outline)
 {
     const size_t *exact = outline->exact;
-    if (lks_sides_of(outline) < LKS_WAYS)
+    if (lks_sides_of(outline) < LKS_WAYS || suspect->doubt > 0.0)
         return lks_has_exact_ends(outline) && outline->certain[2] > 0 && outline->certain[3] > 0;
     return lks_has_exact_ends(outline) ||
            (outline->cells >= LKS_LEAST_RUN && lks_larger(exact[0], exact[1]) >= outline->cells &&
             exact[2] + exact[3] > 0);
+}
+
+/* Only its ends tell a run from a belt that fades out. */
+static double least_at_corners(const lks_suspect *suspect, const lks_outline *outline)
+{
+    return LKS_LEAST_RELIEF + (suspect->is_run && outline->told[2] + outline->told[3] == 0 ? MARGIN : 0.0);
 }
 
 static bool is_promising(const lks_outline *outline, bool night)
@@ -208,7 +215,7 @@ lks_trial lks_try_repair(const lks_slab *slab, const lks_suspect *suspect,
         return (lks_trial){.repair = repair_at_night(slab, suspect, full)};
     const lks_relief at_corners = lks_relief_of_corners(slab, suspect);
     const double corners = lks_mean_relief(at_corners);
-    const bool hopeful = full && !(corners < LKS_LEAST_RELIEF), cornered = !isnan(corners);
+    const bool hopeful = full && !(corners < least_at_corners(suspect, outline)), cornered = !isnan(corners);
     if (!borne_out && !hopeful)
         return (lks_trial){.repair = LKS_UNTRIED};
     const lks_relief at_faces = lks_relief_of_faces(slab, suspect);
@@ -219,7 +226,7 @@ lks_trial lks_try_repair(const lks_slab *slab, const lks_suspect *suspect,
     const double spare = (cornered || !borne_out ? MARGIN : 0.0) + (disputed ? MARGIN : 0.0);
     return (lks_trial){hopeful && faces >= LKS_LEAST_RELIEF && lead >= spare ? LKS_FLAWLESS
                        : lead >=
-                               (suspect->doubt == 0.0 && needs_less_relief(outline) ? -MARGIN : 0.0)
+                               (needs_less_relief(suspect, outline) ? -MARGIN : 0.0)
                            ? LKS_HELPFUL
                            : LKS_FUTILE,
                        lks_faces_mended(at_faces, at_corners)};
