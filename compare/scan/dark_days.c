@@ -3,6 +3,7 @@
 #include "compare/scan/suspects.h"
 
 enum { LEAST_DARK = 4, LEAST_LOPSIDED = 4 }; /* cells */
+enum { LEAST_CUT_OFF = 6 };                  /* faces */
 enum { FEWEST_CELLS = 1000 }; /* in a coarser plane, the night of a time mean passes for a circle */
 
 static const double DEEP = 0.45; /* [cell] how far into the day a symmetric flaw must reach */
@@ -57,20 +58,39 @@ static bool add_dark_cells(const lks_slab *slab, size_t origin, const lks_night_
     return true;
 }
 
-/* The flaw must show on every grid that the plane may have. */
+/* Whether the day beside the dark cells was not heading for zero, though it does elsewhere. */
+static bool is_cut_off(const lks_slab *slab, size_t origin, const lks_night_misfit *off)
+{
+    lks_kin kin = {.idea = {.flaw = LKS_ZEROED}};
+    for (size_t row = off->low[0]; row <= off->high[0]; row++)
+        for (size_t column = off->low[1]; column <= off->high[1]; column++)
+            for (size_t way = 0; way < LKS_WAYS; way++) {
+                const lks_site site = lks_site_at(slab, origin, row, column);
+                kin.strays += lks_vote_on(slab, kin.idea, site, way).opinion == LKS_FOR;
+            }
+    return kin.strays >= LEAST_CUT_OFF && lks_habit_of(slab, kin, origin) <= LKS_FADING;
+}
+
+static bool is_deep(const lks_night_misfit *off)
+{
+    return off->dark >= LEAST_DARK && (off->depth >= DEEP || off->lopsided >= LEAST_LOPSIDED);
+}
+
+/* The flaw must show on every grid that the plane may have, or on one and in its faces. */
 static void search_plane(const lks_slab *slab, size_t origin, lks_findings *findings)
 {
     if (lks_has_night(slab, origin))
         return;
     const lks_night night = lks_read_night(slab, origin);
-    for (const lks_night_misfit *off = night.misfits; off < night.misfits + night.count; off++)
-        if (off->dark < LEAST_DARK || (off->depth < DEEP && off->lopsided < LEAST_LOPSIDED))
-            return;
+    bool deep = true;
+    for (size_t i = 0; i < night.count; i++)
+        deep &= is_deep(&night.misfits[i]);
     /* A mask that is round by chance is frozen everywhere. */
     const bool moves = lks_take_census(slab, origin)->changed > 0;
-    for (size_t i = 0; i < night.count; i++)
-        if (add_dark_cells(slab, origin, &night.misfits[i], LKS_ZEROED, findings) ||
-            (moves && add_dark_cells(slab, origin, &night.misfits[i], LKS_STALE, findings)))
+    for (const lks_night_misfit *off = night.misfits; off < night.misfits + night.count; off++)
+        if ((deep || (off->dark >= 2 * LEAST_DARK && is_cut_off(slab, origin, off))) &&
+            (add_dark_cells(slab, origin, off, LKS_ZEROED, findings) ||
+             (moves && add_dark_cells(slab, origin, off, LKS_STALE, findings))))
             return;
 }
 

@@ -266,8 +266,7 @@ bool lks_crosses_the_day(const lks_slab *slab, const lks_suspect *suspect,
     const bool end =
         has_a_certain_end(outline) && outline->rows == 1 && outline->cells >= LKS_LEAST_RUN / 2;
     return suspect->idea.flaw == LKS_SCALED && size >= LKS_RARE_LOG_FACTOR &&
-           size < LKS_STEEPEST_LOG_FACTOR && all[LKS_MUTE] > 0 &&
-           all[LKS_FOR] >= 8 * all[LKS_AGAINST] &&
+           size < LKS_STEEPEST_LOG_FACTOR && all[LKS_FOR] >= 8 * all[LKS_AGAINST] &&
            (side || end || (zonal && suspect->repair == LKS_FLAWLESS)) &&
            lks_has_night(slab, suspect->seed);
 }
@@ -350,10 +349,10 @@ static bool shows_a_hole(const lks_outline *outline)
         (all[LKS_MUTE] == 0 || lks_larger(all[LKS_NO_FACE], flank) >= outline->cells) &&
         has_both_ends(outline);
     /* A frozen pattern says much by itself, but rounding may freeze one beside a limit. */
-    const bool pattern =
-        lks_exact_faces_of(outline) >= (is_full_run(outline) ? 1U : 2U) * LKS_LEAST_SIDE ||
-        (is_full_run(outline) && outline->told[2] + outline->told[3] > 0 &&
-         outline->telling >= (all[LKS_MUTE] > 0 ? 2U : 1U));
+    const bool pattern = lks_exact_faces_of(outline) >=
+                             (outline->cells >= LKS_LEAST_RUN / 2 ? 1U : 2U) * LKS_LEAST_SIDE ||
+                         (is_full_run(outline) && outline->told[2] + outline->told[3] > 0 &&
+                          outline->telling >= (all[LKS_MUTE] > 0 ? 2U : 1U));
     return (ends || pattern ||
             support >= (one_side && all[LKS_MUTE] > 0 ? LONG_SIDE : LKS_LEAST_SIDE)) &&
            support >= all[LKS_UNSURE];

@@ -54,8 +54,8 @@ bool lks_shows_an_end_and_more(const lks_outline *outline);
 /* It is such a run, with one end certain of the factor and the other exact. That outweighs some of
  * the flanks, which say little where it lies along the terminator or a change of sign. */
 bool lks_has_exact_ends(const lks_outline *outline);
-/* It is scaled, and night hides all of it but a long side or a certain end, which shows the
- * factor. Sunlight makes no such step, though a tropopause does. */
+/* It is scaled, in a plane with a night, and a long side or a certain end shows the factor.
+ * Sunlight makes no such step, though a tropopause does. */
 bool lks_crosses_the_day(const lks_slab *slab, const lks_suspect *suspect,
                          const lks_outline *outline);
 bool lks_has_full_size(const lks_suspect *suspect, const lks_outline *outline);

@@ -188,7 +188,8 @@ static bool needs_less_relief(const lks_suspect *suspect, const lks_outline *out
 /* Only its ends tell a run from a belt that fades out. */
 static double least_at_corners(const lks_suspect *suspect, const lks_outline *outline)
 {
-    return LKS_LEAST_RELIEF + (suspect->is_run && outline->told[2] + outline->told[3] == 0 ? MARGIN : 0.0);
+    return LKS_LEAST_RELIEF +
+           (suspect->is_run && outline->told[2] + outline->told[3] == 0 ? MARGIN : 0.0);
 }
 
 static bool is_promising(const lks_outline *outline, bool night)
@@ -215,7 +216,8 @@ lks_trial lks_try_repair(const lks_slab *slab, const lks_suspect *suspect,
         return (lks_trial){.repair = repair_at_night(slab, suspect, full)};
     const lks_relief at_corners = lks_relief_of_corners(slab, suspect);
     const double corners = lks_mean_relief(at_corners);
-    const bool hopeful = full && !(corners < least_at_corners(suspect, outline)), cornered = !isnan(corners);
+    const bool hopeful = full && !(corners < least_at_corners(suspect, outline)),
+               cornered = !isnan(corners);
     if (!borne_out && !hopeful)
         return (lks_trial){.repair = LKS_UNTRIED};
     const lks_relief at_faces = lks_relief_of_faces(slab, suspect);
@@ -225,9 +227,7 @@ lks_trial lks_try_repair(const lks_slab *slab, const lks_suspect *suspect,
     const bool disputed = !borne_out && outline->all[LKS_AGAINST] > 0;
     const double spare = (cornered || !borne_out ? MARGIN : 0.0) + (disputed ? MARGIN : 0.0);
     return (lks_trial){hopeful && faces >= LKS_LEAST_RELIEF && lead >= spare ? LKS_FLAWLESS
-                       : lead >=
-                               (needs_less_relief(suspect, outline) ? -MARGIN : 0.0)
-                           ? LKS_HELPFUL
-                           : LKS_FUTILE,
+                       : lead >= (needs_less_relief(suspect, outline) ? -MARGIN : 0.0) ? LKS_HELPFUL
+                                                                                       : LKS_FUTILE,
                        lks_faces_mended(at_faces, at_corners)};
 }

@@ -229,6 +229,19 @@ lks_suspect lks_rest_of_plane(const lks_slab *slab, const lks_suspect *run)
     return rest;
 }
 
+lks_suspect lks_more_than_night(const lks_slab *slab, const lks_suspect *run, bool at_start)
+{
+    const size_t row = slab->axes[0].stride, half = row * slab->axes[0].length / 2;
+    const size_t cells = run->last - run->first + 1;
+    lks_suspect more = *run;
+    if (slab->axes[0].length == 1 || cells < half + row || 4 * cells > 5 * half)
+        return (lks_suspect){0};
+    more.first += at_start ? 0 : half;
+    more.last -= at_start ? half : 0;
+    more.seed = at_start ? more.first : more.last;
+    return more;
+}
+
 lks_suspect lks_run_between_ends(const lks_slab *slab, lks_idea idea, size_t cell, bool forward)
 {
     const size_t sense = forward ? 1 : SIZE_MAX, way = 2U + forward;

@@ -56,8 +56,11 @@ static lks_suspect seek_run(search *in, lks_idea idea, size_t cell, bool forward
     const lks_suspect run = lks_best_run(slab, idea, cell, forward);
 
     keep(in, run);
-    if (idea.flaw == LKS_STALE && run.score > LKS_LEAST_RUN)
+    if (idea.flaw == LKS_STALE && run.score > LKS_LEAST_SIDE)
         keep(in, lks_whole_pattern(slab, &run));
+    /* At an equinox, zeroed meridians beside the night make one run with it. */
+    for (size_t end = 0; end < 2 && idea.flaw == LKS_ZEROED && lks_polar_axis(slab) == 1; end++)
+        keep(in, lks_more_than_night(slab, &run, end == 0));
     if (idea.flaw != LKS_SCALED || run.score <= 0.0 || 2 * (run.last - run.first) < panel)
         return run;
     idea.jump = -idea.jump;

@@ -39,6 +39,8 @@ lks_suspect lks_run_from_flank(const lks_slab *slab, lks_idea idea, size_t cell,
 double lks_likelihood_of(const lks_slab *slab, const lks_suspect *suspect);
 /* What a scaled run leaves of a plane that it starts or ends; else a suspect with no score. */
 lks_suspect lks_rest_of_plane(const lks_slab *slab, const lks_suspect *run);
+/* What a run has at its start or its end, beyond the half of a plane that night may cover. */
+lks_suspect lks_more_than_night(const lks_slab *slab, const lks_suspect *run, bool at_start);
 /* The run from an end at this cell to the next end that faces it, whatever the flanks say. One
  * of the two must be exact. */
 lks_suspect lks_run_between_ends(const lks_slab *slab, lks_idea idea, size_t cell, bool forward);

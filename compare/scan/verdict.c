@@ -250,7 +250,7 @@ static bool is_telling(const lks_slab *slab, const lks_suspect *suspect, const l
         return false;
     if (suspect->idea.flaw == LKS_STALE)
         return (2 * outline->telling > outline->all[LKS_FOR] ||
-                outline->telling >= LKS_LEAST_SIDE) &&
+                outline->telling >= LKS_LEAST_SIDE || lks_exact_faces_of(outline) >= 2) &&
                has_several_values(slab, suspect, outline);
     return slab->geometry != LKS_LINE && fabs(suspect->idea.jump) < LKS_STEEPEST_LOG_FACTOR &&
            (suspect->repair == LKS_FLAWLESS || lks_is_plain(slab, outline) ||

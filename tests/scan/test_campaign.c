@@ -179,7 +179,8 @@ TEST(runs_that_only_their_repair_shows_are_located)
 
 TEST(runs_with_exact_ends_are_located_though_their_repair_helps_little)
 {
-    static const uint64_t seeds[] = {97039693, 97059103, 97064246, 97135205, 97136426, 99101180};
+    static const uint64_t seeds[] = {97039693, 97059103, 97064246, 97135205,
+                                     97136426, 99101180, 99312041};
     assert_located(seeds, LKS_COUNT(seeds));
 }
 
@@ -188,6 +189,24 @@ TEST(long_runs_are_located_from_a_part_of_a_flank)
 {
     static const uint64_t seeds[] = {97036879, 97136845, 93020010, 97173361, 40002240, 20002840};
     assert_located(seeds, LKS_COUNT(seeds));
+}
+
+/* Meridians beside the night of an equinox, a polar row, and patterns frozen at dawn. */
+TEST(faults_that_join_the_night_are_located)
+{
+    static const uint64_t seeds[] = {93012695, 94168496, 97150392, 93156282,
+                                     93155232, 94059422, 97125574};
+    assert_located(seeds, LKS_COUNT(seeds));
+}
+
+/* Cells that the circle of the night may hold are not reported. */
+TEST(a_shallow_bite_out_of_the_day_is_found_by_its_faces)
+{
+    static const uint64_t seeds[] = {20007576, 50005643, 93047917, 97042913};
+    for (size_t i = 0; i < LKS_COUNT(seeds); i++) {
+        const trial done = planted_trial(seeds[i]);
+        assert_true(done.found > 0 && done.excess == 0);
+    }
 }
 
 TEST(runs_round_the_pole_of_a_mesh_are_located)
@@ -278,6 +297,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(runs_that_only_their_repair_shows_are_located),
         cmocka_unit_test(runs_with_exact_ends_are_located_though_their_repair_helps_little),
         cmocka_unit_test(long_runs_are_located_from_a_part_of_a_flank),
+        cmocka_unit_test(faults_that_join_the_night_are_located),
+        cmocka_unit_test(a_shallow_bite_out_of_the_day_is_found_by_its_faces),
         cmocka_unit_test(runs_round_the_pole_of_a_mesh_are_located),
         cmocka_unit_test(a_rival_suspect_does_not_hide_a_box),
         cmocka_unit_test(runs_in_a_coarse_mesh_are_located),
