@@ -1,4 +1,4 @@
-/* Zeros on the side of the day are a flaw, whatever their faces show. */
+/* Night on the side of the day is a flaw, whatever its faces show: zeros, or a frozen floor. */
 #include "compare/scan/night.h"
 #include "compare/scan/suspects.h"
 
@@ -18,36 +18,32 @@ static void columns_of(const lks_slab *slab, const lks_night_misfit *off, bool r
                                     : slab->axes[1].length - 1;
 }
 
-static bool is_hole(const lks_slab *slab, size_t origin, const lks_night_misfit *off, bool run,
-                    unsigned hole)
+/* Those of that run or rectangle, or 0 unless all have the flaw and are not reported yet. */
+static size_t cells_of_hole(const lks_slab *slab, size_t origin, const lks_night_misfit *off,
+                            bool run, lks_flaw flaw)
 {
+    const unsigned hole = lks_hole_mark(flaw);
+    size_t cells = 0;
     for (size_t row = off->low[0], ends[2]; row <= off->high[0]; row++) {
         columns_of(slab, off, run, row, ends);
-        for (size_t column = ends[0]; column <= ends[1]; column++) {
+        for (size_t column = ends[0]; column <= ends[1]; column++, cells++) {
             const unsigned marks = slab->marks[lks_site_at(slab, origin, row, column).cell];
             if ((marks & (hole | LKS_CLAIMED)) != hole)
-                return false;
+                return 0;
         }
     }
-    return true;
+    return cells;
 }
 
-/* Transport or a mean widens the day by as much at the poles, so at an equinox the whole night is
- * a rectangle and no circle. */
-static bool is_the_night(const lks_slab *slab, size_t origin, const lks_night_misfit *off)
+/* False unless they fill one hole. It must not be the night itself: transport or a mean widens the
+ * day by as much at the poles, so at an equinox the night is a stripe and no circle. */
+static bool add_dark_cells(const lks_slab *slab, size_t origin, const lks_night *night,
+                           const lks_night_misfit *off, lks_flaw flaw, lks_findings *findings)
 {
-    const size_t cells = (off->high[0] - off->low[0] + 1) * (off->high[1] - off->low[1] + 1);
-    return 4 * cells > 3 * (size_t)lks_take_census(slab, origin)->zero;
-}
-
-/* False unless they fill one run or rectangle with this flaw, of which nothing is reported yet. */
-static bool add_dark_cells(const lks_slab *slab, size_t origin, const lks_night_misfit *off,
-                           lks_flaw flaw, lks_findings *findings)
-{
-    const bool run = is_hole(slab, origin, off, true, lks_hole_mark(flaw));
-    if (off->dark <= off->high[0] - off->low[0] ||
-        (!run && (is_the_night(slab, origin, off) ||
-                  !is_hole(slab, origin, off, false, lks_hole_mark(flaw)))))
+    const size_t in_run = cells_of_hole(slab, origin, off, true, flaw);
+    const bool run = in_run > 0;
+    const size_t cells = run ? in_run : cells_of_hole(slab, origin, off, false, flaw);
+    if (off->dark <= off->high[0] - off->low[0] || cells == 0 || 4 * cells > 3 * night->cells)
         return false;
     for (size_t row = off->low[0], ends[2]; row <= off->high[0]; row++) {
         columns_of(slab, off, run, row, ends);
@@ -58,10 +54,11 @@ static bool add_dark_cells(const lks_slab *slab, size_t origin, const lks_night_
     return true;
 }
 
-/* Whether the day beside the dark cells was not heading for zero, though it does elsewhere. */
-static bool is_cut_off(const lks_slab *slab, size_t origin, const lks_night_misfit *off)
+/* Whether the day beside the dark cells was not heading for night, though it does elsewhere. */
+static bool is_cut_off(const lks_slab *slab, size_t origin, const lks_night_misfit *off,
+                       lks_flaw flaw)
 {
-    lks_kin kin = {.idea = {.flaw = LKS_ZEROED}};
+    lks_kin kin = {.idea = {.flaw = flaw}};
     for (size_t row = off->low[0]; row <= off->high[0]; row++)
         for (size_t column = off->low[1]; column <= off->high[1]; column++)
             for (size_t way = 0; way < LKS_WAYS; way++) {
@@ -79,18 +76,22 @@ static bool is_deep(const lks_night_misfit *off)
 /* The flaw must show on every grid that the plane may have, or on one and in its faces. */
 static void search_plane(const lks_slab *slab, size_t origin, lks_findings *findings)
 {
-    if (lks_has_night(slab, origin))
+    const lks_census *census = lks_take_census(slab, origin);
+    /* A mask that is round by chance is frozen everywhere. */
+    const bool may_be_stale = census->changed > 0 && census->frozen > 0,
+               on_floor = census->zero == 0;
+    if (on_floor ? !may_be_stale : lks_has_night(slab, origin))
         return;
-    const lks_night night = lks_read_night(slab, origin);
+    const lks_night night = lks_read_night(slab, origin, on_floor ? census->least : 0.0);
+    const lks_flaw likeliest = on_floor ? LKS_STALE : LKS_ZEROED;
     bool deep = true;
     for (size_t i = 0; i < night.count; i++)
         deep &= is_deep(&night.misfits[i]);
-    /* A mask that is round by chance is frozen everywhere. */
-    const bool moves = lks_take_census(slab, origin)->changed > 0;
-    for (const lks_night_misfit *off = night.misfits; off < night.misfits + night.count; off++)
-        if ((deep || (off->dark >= 2 * LEAST_DARK && is_cut_off(slab, origin, off))) &&
-            (add_dark_cells(slab, origin, off, LKS_ZEROED, findings) ||
-             (moves && add_dark_cells(slab, origin, off, LKS_STALE, findings))))
+    for (const lks_night_misfit *off = night.misfits;
+         off < night.misfits + night.count && !night.sound; off++)
+        if ((deep || (off->dark >= 2 * LEAST_DARK && is_cut_off(slab, origin, off, likeliest))) &&
+            (add_dark_cells(slab, origin, &night, off, LKS_ZEROED, findings) ||
+             (may_be_stale && add_dark_cells(slab, origin, &night, off, LKS_STALE, findings))))
             return;
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     size_t origin;
     lks_extent parallels, meridians;
     double inset;
+    double night; /* its value */
 } globe;
 
 /* The day along one parallel, in radians. */
@@ -30,6 +31,11 @@ typedef struct {
 static size_t cell_on(const globe *map, size_t parallel, size_t meridian)
 {
     return map->origin + parallel * map->parallels.stride + meridian * map->meridians.stride;
+}
+
+static bool is_dark(const lks_slab *slab, const globe *map, size_t parallel, size_t meridian)
+{
+    return slab->values[cell_on(map, parallel, meridian)] == map->night;
 }
 
 static double latitude_of(const globe *map, size_t parallel)
@@ -55,9 +61,9 @@ static size_t read_arcs(const lks_slab *slab, const globe *map, arc *arcs)
     size_t count = 0;
     for (size_t p = 0; p < map->parallels.length; p += map->parallels.length / MOST_ARCS + 1) {
         size_t dawns = 0, dawn = 0, day = 0;
-        bool was_lit = !(slab->marks[cell_on(map, p, width - 1)] & LKS_ZERO);
+        bool was_lit = !is_dark(slab, map, p, width - 1);
         for (size_t m = 0; m < width; m++) {
-            const bool lit = !(slab->marks[cell_on(map, p, m)] & LKS_ZERO);
+            const bool lit = !is_dark(slab, map, p, m);
             dawns += lit && !was_lit;
             dawn = lit && !was_lit ? m : dawn;
             day += lit;
@@ -153,7 +159,7 @@ static bool is_mirrored_by_day(const lks_slab *slab, const globe *map, size_t pa
 {
     const size_t width = map->meridians.length;
     for (size_t m = mirror - 1; m <= mirror + 1; m++)
-        if (slab->marks[cell_on(map, parallel, m % width)] & LKS_ZERO)
+        if (is_dark(slab, map, parallel, m % width))
             return false;
     return true;
 }
@@ -171,32 +177,39 @@ static lks_night_misfit misfit_of(const lks_slab *slab, const globe *map, circle
         for (size_t m = 0; m < map->meridians.length; m++) {
             const double east = fabs((double)m * spacing - sun.noon);
             const double turn = east > M_PI ? fabs(2.0 * M_PI - east) : east;
-            const bool zero = slab->marks[cell_on(map, p, m)] & LKS_ZERO;
-            if (zero == (turn > dusk))
+            const bool dark = is_dark(slab, map, p, m);
+            if (dark == (turn > dusk))
                 continue;
-            const bool lopsided = zero && is_mirrored_by_day(slab, map, p, axis - m);
+            const bool lopsided = dark && is_mirrored_by_day(slab, map, p, axis - m);
             const double height =
                 (cos(latitude) * cos(turn) + sun.tilt * sin(latitude) - sun.horizon) / cell_size;
-            off.lit += !zero && height < -BLUR;
+            off.lit += !dark && height < -BLUR;
             off.lopsided += lopsided && height > -BLUR;
-            if (zero && height > (lopsided ? -BLUR : BLUR))
+            if (dark && height > (lopsided ? -BLUR : BLUR))
                 add_dark(slab, cell_on(map, p, m), height, &off);
         }
     }
     return off;
 }
 
-lks_night lks_read_night(const lks_slab *slab, size_t origin)
+static size_t cells_with(const lks_slab *slab, size_t origin, double value)
+{
+    size_t cells = 0;
+    LKS_EACH_SITE (slab, origin, site)
+        cells += slab->values[site.cell] == value;
+    return cells;
+}
+
+lks_night lks_read_night(const lks_slab *slab, size_t origin, double value)
 {
     static const double insets[LKS_GLOBAL_GRIDS] = {0.5, 0.75, 0.0};
     const lks_census *census = lks_take_census(slab, origin);
     const size_t cells = slab->axes[0].length * slab->axes[1].length;
     const size_t polar = lks_polar_axis(slab);
-    lks_night night = {0};
-    if (slab->axes[polar].length < LEAST_ARCS || census->valid < cells ||
-        4 * (size_t)census->zero < cells)
+    lks_night night = {.cells = value == 0.0 ? census->zero : cells_with(slab, origin, value)};
+    if (slab->axes[polar].length < LEAST_ARCS || census->valid < cells || 4 * night.cells < cells)
         return night;
-    globe map = {origin, slab->axes[polar], slab->axes[!polar], 0.0};
+    globe map = {origin, slab->axes[polar], slab->axes[!polar], 0.0, value};
     arc arcs[MOST_ARCS];
     const size_t all = read_arcs(slab, &map, arcs);
     size_t count = all;
@@ -223,7 +236,7 @@ bool lks_has_night(const lks_slab *slab, size_t cell)
     const size_t plane = lks_plane_of(slab, cell);
     lks_census *census = &slab->census[plane];
     if (!census->night_sought) {
-        const bool sound = lks_read_night(slab, lks_plane_origin(slab, plane)).sound;
+        const bool sound = lks_read_night(slab, lks_plane_origin(slab, plane), 0.0).sound;
         census->night = sound;
         census->night_sought = true;
     }

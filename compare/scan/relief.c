@@ -178,6 +178,8 @@ static double natural_relief(const lks_slab *slab, const lks_suspect *suspect,
 static bool needs_less_relief(const lks_suspect *suspect, const lks_outline *outline)
 {
     const size_t *exact = outline->exact;
+    if (4 * lks_exact_faces_of(outline) >= 3 * lks_faces_in(outline->all))
+        return true;
     if (lks_sides_of(outline) < LKS_WAYS || suspect->doubt > 0.0)
         return lks_has_exact_ends(outline) && outline->certain[2] > 0 && outline->certain[3] > 0;
     return lks_has_exact_ends(outline) ||
@@ -202,7 +204,9 @@ static bool is_promising(const lks_outline *outline, bool night)
 static lks_repair repair_at_night(const lks_slab *slab, const lks_suspect *suspect, bool full)
 {
     const double faces = lks_mean_relief(lks_relief_of_faces(slab, suspect));
-    return full && faces >= IN_SUNLIGHT ? LKS_FLAWLESS : faces < -MARGIN ? LKS_FUTILE : LKS_HELPFUL;
+    return full && faces >= IN_SUNLIGHT ? LKS_FLAWLESS
+           : faces < -MARGIN / 2.0      ? LKS_FUTILE
+                                        : LKS_HELPFUL;
 }
 
 lks_trial lks_try_repair(const lks_slab *slab, const lks_suspect *suspect,

@@ -83,7 +83,8 @@ lks_status lks_find_boxes(const lks_slab *slab, lks_findings *findings, lks_erro
 /* patches.c: adds the short scaled runs of a mesh that its faces cannot show. */
 void lks_find_patches(const lks_slab *slab, lks_findings *findings);
 
-/* dark_days.c: adds the zeroed runs and rectangles that only the shape of the night tells from it.
+/* dark_days.c: adds the zeroed or stale runs and rectangles that only the shape of the night tells
+ * from it.
  */
 void lks_find_dark_days(const lks_slab *slab, lks_findings *findings);
 

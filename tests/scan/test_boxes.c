@@ -255,10 +255,10 @@ TEST(a_night_is_told_from_a_zeroed_pole_on_any_global_grid)
 /* Transport carries a short-lived species a cell into the night, at every latitude alike. */
 TEST(the_narrowed_night_of_an_equinox_is_no_box)
 {
-    for (size_t width = 20; width <= 24; width++) {
-        bench in = bench_of(SMOOTH, LEV_LAT_LON, 1, 1, ROWS);
+    for (size_t k = 0; k < 2 * 5; k++) {
+        bench in = bench_of(SMOOTH, k % 2 ? LEV_LON_LAT : LEV_LAT_LON, 1, 1, ROWS);
         for (size_t i = 0; i < in.count; i++)
-            in.values[i] *= i % COLUMNS - 15 < width ? 0.0 : 1.0;
+            in.values[i] *= i / in.made.strides[LON] % COLUMNS - 15 < 20 + k / 2 ? 0.0 : 1.0;
         expect(&in, NULL, 0);
     }
 }

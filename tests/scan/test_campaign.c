@@ -177,10 +177,10 @@ TEST(runs_that_only_their_repair_shows_are_located)
     assert_located(seeds, LKS_COUNT(seeds));
 }
 
-TEST(runs_with_exact_ends_are_located_though_their_repair_helps_little)
+TEST(boxes_with_exact_faces_are_located_though_their_repair_helps_little)
 {
-    static const uint64_t seeds[] = {97039693, 97059103, 97064246, 97135205,
-                                     97136426, 99101180, 99312041};
+    static const uint64_t seeds[] = {97039693, 97059103, 97064246, 97135205, 97136426,
+                                     99101180, 99312041, 99400617, 94142827};
     assert_located(seeds, LKS_COUNT(seeds));
 }
 
@@ -207,6 +207,12 @@ TEST(a_shallow_bite_out_of_the_day_is_found_by_its_faces)
         const trial done = planted_trial(seeds[i]);
         assert_true(done.found > 0 && done.excess == 0);
     }
+}
+
+TEST(a_floor_that_stays_where_the_day_has_come_is_located)
+{
+    static const uint64_t seeds[] = {99208635, 97052965, 97154557, 99417122};
+    assert_located(seeds, LKS_COUNT(seeds));
 }
 
 TEST(runs_round_the_pole_of_a_mesh_are_located)
@@ -260,6 +266,7 @@ TEST(a_round_island_and_the_last_row_of_the_day_are_no_factor)
 {
     assert_int_equal(clean_trial(99104777).excess, 0);
     assert_int_equal(clean_trial(99104444).excess, 0);
+    assert_int_equal(clean_trial(99207619).excess, 0);
 }
 
 TEST(clean_fields_raise_nothing)
@@ -295,10 +302,11 @@ int main(int argc, char **argv)
         cmocka_unit_test(factors_whose_ends_lie_in_the_night_are_located),
         cmocka_unit_test(runs_at_a_pole_that_the_terminator_passes_are_located),
         cmocka_unit_test(runs_that_only_their_repair_shows_are_located),
-        cmocka_unit_test(runs_with_exact_ends_are_located_though_their_repair_helps_little),
+        cmocka_unit_test(boxes_with_exact_faces_are_located_though_their_repair_helps_little),
         cmocka_unit_test(long_runs_are_located_from_a_part_of_a_flank),
         cmocka_unit_test(faults_that_join_the_night_are_located),
         cmocka_unit_test(a_shallow_bite_out_of_the_day_is_found_by_its_faces),
+        cmocka_unit_test(a_floor_that_stays_where_the_day_has_come_is_located),
         cmocka_unit_test(runs_round_the_pole_of_a_mesh_are_located),
         cmocka_unit_test(a_rival_suspect_does_not_hide_a_box),
         cmocka_unit_test(runs_in_a_coarse_mesh_are_located),
