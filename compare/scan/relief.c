@@ -157,7 +157,7 @@ static double natural_relief(const lks_slab *slab, const lks_suspect *suspect,
                              const lks_outline *outline, bool cornered)
 {
     enum { FOUR_SIDES, THREE_SIDES, TWO_SIDES, BAND, CAP };
-    static const double reliefs[][2] = {{0.4, 1.4}, {0.9, 1.9}, {1.5, 1.9}, {1.3, 2.6}, {1.9, 3.2}};
+    static const double reliefs[][2] = {{0.4, 1.4}, {0.9, 1.9}, {1.5, 1.9}, {1.3, 2.6}, {2.3, 3.2}};
     const double *range =
         reliefs[cornered               ? lks_smaller(LKS_WAYS - lks_sides_of(outline), TWO_SIDES)
                 : lks_is_band(outline) ? BAND
@@ -172,19 +172,27 @@ static double natural_relief(const lks_slab *slab, const lks_suspect *suspect,
            (!suspect->is_run && cornered ? OF_A_BLOT : 0.0) + doubt;
 }
 
+static bool has_an_exact_flank(const lks_outline *outline, size_t least)
+{
+    bool exact = false;
+    for (size_t way = 0; way < 2; way++)
+        exact |= outline->exact[way] >= lks_larger(least, lks_faces_in(outline->votes[way]));
+    return exact;
+}
+
 /* Night or a natural step along a run is as rough after the repair, so exact faces make up for some
- * relief. At a pole or among false leads both ends must be certain, since dawn and dusk are two
+ * relief. At a pole or among false leads the ends must be certain, since dawn and dusk are two
  * ends of one factor. */
 static bool needs_less_relief(const lks_suspect *suspect, const lks_outline *outline)
 {
-    const size_t *exact = outline->exact;
-    if (4 * lks_exact_faces_of(outline) >= 3 * lks_faces_in(outline->all))
+    const size_t *exact = outline->exact, *certain = outline->certain;
+    if (4 * lks_exact_faces_of(outline) >= 3 * lks_faces_in(outline->all) ||
+        (has_an_exact_flank(outline, 2 * LKS_LEAST_RUN) && certain[2] + certain[3] > 0))
         return true;
     if (lks_sides_of(outline) < LKS_WAYS || suspect->doubt > 0.0)
-        return lks_has_exact_ends(outline) && outline->certain[2] > 0 && outline->certain[3] > 0;
+        return lks_has_exact_ends(outline) && certain[2] > 0 && certain[3] > 0;
     return lks_has_exact_ends(outline) ||
-           (outline->cells >= LKS_LEAST_RUN && lks_larger(exact[0], exact[1]) >= outline->cells &&
-            exact[2] + exact[3] > 0);
+           (has_an_exact_flank(outline, LKS_LEAST_RUN) && exact[2] + exact[3] > 0);
 }
 
 /* Only its ends tell a run from a belt that fades out. */

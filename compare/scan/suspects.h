@@ -36,8 +36,12 @@ lks_suspect lks_best_run(const lks_slab *slab, lks_idea idea, size_t cell, bool 
 /* The best run of a row or more, that has the face from this cell in its first or last flank. */
 lks_suspect lks_run_from_flank(const lks_slab *slab, lks_idea idea, size_t cell, bool forward);
 /* All but a run has the same faces as the run. Of the two, the shorter is the likelier. */
-double lks_likelihood_of(const lks_slab *slab, const lks_suspect *suspect);
-/* What a scaled run leaves of a plane that it starts or ends; else a suspect with no score. */
+double lks_likelihood_of(const lks_slab *slab, const lks_suspect *run);
+/* The most cells that a run from this one may have. */
+size_t lks_room_from(const lks_slab *slab, size_t anchor, bool forward);
+
+/* guesses.c: what a scaled run leaves of a plane that it starts or ends; else a suspect with no
+ * score. */
 lks_suspect lks_rest_of_plane(const lks_slab *slab, const lks_suspect *run);
 /* What a run has at its start or its end, beyond the half of a plane that night may cover. */
 lks_suspect lks_more_than_night(const lks_slab *slab, const lks_suspect *run, bool at_start);

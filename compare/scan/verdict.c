@@ -298,7 +298,7 @@ static verdict judge(const lks_slab *slab, const lks_suspect *suspect, const lks
     if (habit == LKS_SEAMLESS || (habit == LKS_FADING && !ring && is_sharper_than_nature(&outline)))
         return habit == LKS_SEAMLESS && flaw != LKS_BROKEN ? UNNATURAL : UNLIKELY;
     /* At a pole, the night of one row is a break with three sides, and twilight blurs some. */
-    if (doubtful || (flaw == LKS_BROKEN && (lks_sides_of(&outline) < LKS_WAYS ||
+    if (doubtful || (flaw == LKS_BROKEN && (outline.all[LKS_NO_FACE] > 0 ||
                                             8 * outline.all[LKS_UNSURE] > outline.all[LKS_FOR])))
         return CLEARED;
     /* An island stays, and has rounded corners or joins a coast. */

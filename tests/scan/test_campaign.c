@@ -180,7 +180,7 @@ TEST(runs_that_only_their_repair_shows_are_located)
 TEST(boxes_with_exact_faces_are_located_though_their_repair_helps_little)
 {
     static const uint64_t seeds[] = {97039693, 97059103, 97064246, 97135205, 97136426,
-                                     99101180, 99312041, 99400617, 94142827};
+                                     99101180, 99312041, 99400617, 94142827, 99505847};
     assert_located(seeds, LKS_COUNT(seeds));
 }
 

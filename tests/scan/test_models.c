@@ -57,6 +57,15 @@ TEST(steep_chemistry_on_coarse_grids_is_clean)
     }
 }
 
+/* Single planes or a few, of runs in other seasons. Each resembles a box: a belt at the equator, a
+ * polar row, the polar rows of two levels, and twilight with two sharp ends. */
+TEST(chemistry_of_other_seasons_is_clean)
+{
+    static const char *const names[] = {"belt", "polar-row", "two-poles", "twilight"};
+    for (size_t i = 0; i < LKS_COUNT(names); i++)
+        assert_clean(test_path(text_of("scan/clean/%s.nc", names[i])));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -64,6 +73,7 @@ int main(void)
         cmocka_unit_test(runs_are_clean),
         cmocka_unit_test(a_long_run_is_clean),
         cmocka_unit_test(steep_chemistry_on_coarse_grids_is_clean),
+        cmocka_unit_test(chemistry_of_other_seasons_is_clean),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
