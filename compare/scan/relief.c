@@ -165,8 +165,11 @@ static double natural_relief(const lks_slab *slab, const lks_suspect *suspect,
     const lks_census *census = lks_take_census(slab, suspect->seed);
     const double clutter = log((double)census->leaping / (double)census->valid / 0.025) / 2.0;
     const double size = fabs(suspect->idea.jump);
-    /* False leads are mostly open shapes. */
-    const double doubt = suspect->doubt * (lks_sides_of(outline) == LKS_WAYS ? 0.5 : 1.0);
+    /* False leads are mostly open shapes, or runs that fade out at one end. */
+    const bool fades = suspect->is_run && (outline->told[2] == 0 || outline->told[3] == 0);
+    const double doubt = suspect->doubt * (lks_sides_of(outline) < LKS_WAYS ? 1.0
+                                           : fades                          ? 1.5
+                                                                            : 0.5);
     return range[0] + lks_least(lks_most(clutter, 0.0), 1.0) * (range[1] - range[0]) +
            (size < LKS_RARE_LOG_FACTOR || size > LKS_STEEPEST_LOG_FACTOR ? MARGIN : 0.0) +
            (!suspect->is_run && cornered ? OF_A_BLOT : 0.0) + doubt;
