@@ -83,12 +83,13 @@ static void search_plane(const lks_slab *slab, size_t origin, lks_findings *find
     if (on_floor ? !may_be_stale : lks_has_night(slab, origin))
         return;
     const lks_night night = lks_read_night(slab, origin, on_floor ? census->least : 0.0);
+    if (night.sound)
+        return;
     const lks_flaw likeliest = on_floor ? LKS_STALE : LKS_ZEROED;
     bool deep = true;
     for (size_t i = 0; i < night.count; i++)
         deep &= is_deep(&night.misfits[i]);
-    for (const lks_night_misfit *off = night.misfits;
-         off < night.misfits + night.count && !night.sound; off++)
+    for (const lks_night_misfit *off = night.misfits; off < night.misfits + night.count; off++)
         if ((deep || (off->dark >= 2 * LEAST_DARK && is_cut_off(slab, origin, off, likeliest))) &&
             (add_dark_cells(slab, origin, &night, off, LKS_ZEROED, findings) ||
              (may_be_stale && add_dark_cells(slab, origin, &night, off, LKS_STALE, findings))))

@@ -23,7 +23,7 @@ lks_suspect lks_more_than_night(const lks_slab *slab, const lks_suspect *run, bo
     const size_t row = slab->axes[0].stride, half = row * slab->axes[0].length / 2;
     const size_t cells = run->last - run->first + 1;
     lks_suspect more = *run;
-    if (slab->axes[0].length == 1 || cells < half + row || 4 * cells > 5 * half)
+    if (cells < half + row || 4 * cells > 5 * half)
         return (lks_suspect){0};
     more.first += at_start ? 0 : half;
     more.last -= at_start ? half : 0;

@@ -206,8 +206,11 @@ lks_night lks_read_night(const lks_slab *slab, size_t origin, double value)
     const lks_census *census = lks_take_census(slab, origin);
     const size_t cells = slab->axes[0].length * slab->axes[1].length;
     const size_t polar = lks_polar_axis(slab);
-    lks_night night = {.cells = value == 0.0 ? census->zero : cells_with(slab, origin, value)};
-    if (slab->axes[polar].length < LEAST_ARCS || census->valid < cells || 4 * night.cells < cells)
+    lks_night night = {0};
+    if (slab->axes[polar].length < LEAST_ARCS || census->valid < cells)
+        return night;
+    night.cells = value == 0.0 ? census->zero : cells_with(slab, origin, value);
+    if (4 * night.cells < cells)
         return night;
     globe map = {origin, slab->axes[polar], slab->axes[!polar], 0.0, value};
     arc arcs[MOST_ARCS];

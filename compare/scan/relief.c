@@ -241,8 +241,9 @@ lks_trial lks_try_repair(const lks_slab *slab, const lks_suspect *suspect,
     const double lead = relief - natural_relief(slab, suspect, outline, cornered);
     const bool disputed = !borne_out && outline->all[LKS_AGAINST] > 0;
     const double spare = (cornered || !borne_out ? MARGIN : 0.0) + (disputed ? MARGIN : 0.0);
-    return (lks_trial){hopeful && faces >= LKS_LEAST_RELIEF && lead >= spare ? LKS_FLAWLESS
-                       : lead >= (needs_less_relief(suspect, outline) ? -MARGIN : 0.0) ? LKS_HELPFUL
-                                                                                       : LKS_FUTILE,
-                       lks_faces_mended(at_faces, at_corners)};
+    const double mended = lks_faces_mended(at_faces, at_corners);
+    if (hopeful && faces >= LKS_LEAST_RELIEF && lead >= spare)
+        return (lks_trial){LKS_FLAWLESS, mended};
+    const double least = needs_less_relief(suspect, outline) ? -MARGIN : 0.0;
+    return (lks_trial){lead >= least ? LKS_HELPFUL : LKS_FUTILE, mended};
 }

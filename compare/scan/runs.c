@@ -187,10 +187,12 @@ static lks_suspect with_best_step(const lks_slab *slab, lks_suspect run, bool fo
 {
     const size_t sense = forward ? 1 : SIZE_MAX, step = forward ? run.first : run.last;
     const size_t reach = lks_smaller(2 * slab->axes[1].stride, LKS_LEAST_RUN / 2);
+    if (run.last - run.first <= reach)
+        return run;
     const size_t back = lks_smaller(lks_room_from(slab, step, !forward) - 1, reach);
     lks_suspect best = run;
     double most = 0.0;
-    for (size_t k = 0; k <= back + reach && run.last - run.first > reach; k++) {
+    for (size_t k = 0; k <= back + reach; k++) {
         lks_suspect moved = run;
         *(forward ? &moved.first : &moved.last) = step + (k - back) * sense;
         moved.seed = lks_smaller(lks_larger(run.seed, moved.first), moved.last);
