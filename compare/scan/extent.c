@@ -34,6 +34,24 @@ size_t lks_paint(const lks_slab *slab, const lks_suspect *suspect, unsigned mark
     return marked;
 }
 
+lks_suspect lks_without_zeros(const lks_slab *slab, const lks_suspect *suspect)
+{
+    const lks_outline size = lks_size_of(slab, suspect);
+    size_t top = SIZE_MAX, bottom = 0, left = SIZE_MAX, right = 0;
+    for (size_t row = 0; row < size.rows && suspect->idea.flaw == LKS_SCALED; row++)
+        for (size_t column = 0; column < size.columns; column++)
+            if (slab->values[lks_cell_in(slab, suspect, row, column)] != 0.0) {
+                top = lks_smaller(top, row), bottom = row;
+                left = lks_smaller(left, column), right = lks_larger(right, column);
+            }
+    lks_suspect shown = *suspect;
+    if (top != SIZE_MAX) {
+        shown.first = lks_cell_in(slab, suspect, top, left);
+        shown.last = lks_cell_in(slab, suspect, bottom, right);
+    }
+    return shown;
+}
+
 bool lks_next_face(const lks_slab *slab, const lks_suspect *suspect, const lks_outline *size,
                    lks_face *face)
 {

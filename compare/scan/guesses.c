@@ -18,17 +18,14 @@ lks_suspect lks_rest_of_plane(const lks_slab *slab, const lks_suspect *run)
     return rest;
 }
 
-lks_suspect lks_more_than_night(const lks_slab *slab, const lks_suspect *run, bool at_start)
+lks_suspect lks_row_as_run(const lks_slab *slab, const lks_suspect *rectangle)
 {
-    const size_t row = slab->axes[0].stride, half = row * slab->axes[0].length / 2;
-    const size_t cells = run->last - run->first + 1;
-    lks_suspect more = *run;
-    if (cells < half + row || 4 * cells > 5 * half)
-        return (lks_suspect){0};
-    more.first += at_start ? 0 : half;
-    more.last -= at_start ? half : 0;
-    more.seed = at_start ? more.first : more.last;
-    return more;
+    const lks_outline size = lks_size_of(slab, rectangle);
+    lks_suspect run = *rectangle;
+    run.is_run = true;
+    return size.rows == 1 && size.cells >= LKS_LEAST_RUN && slab->axes[1].stride == 1
+               ? run
+               : (lks_suspect){0};
 }
 
 lks_suspect lks_run_between_ends(const lks_slab *slab, lks_idea idea, size_t cell, bool forward)

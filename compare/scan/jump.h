@@ -29,6 +29,11 @@ lks_jump lks_measure_jump(const double inner[LKS_RAY], const double outer[LKS_RA
 /* Searches cross the same faces again and again, so the latest are remembered. */
 enum { LKS_REMEMBERED_JUMPS = 1 << 16 };
 
+static inline size_t lks_jumps_to_remember(size_t cells)
+{
+    return cells < LKS_REMEMBERED_JUMPS / 4 ? 4 * cells + 1 : LKS_REMEMBERED_JUMPS;
+}
+
 typedef struct lks_remembered_jump {
     size_t face; /* counted from 1 */
     lks_jump jump;

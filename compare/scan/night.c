@@ -6,16 +6,9 @@
 #include <string.h>
 
 enum { LEAST_ARCS = 12, MOST_ARCS = 1024, NOON_GUESSES = 9, MOST_LEFT_OUT = 4 };
+enum { OCTAVES = 256, LEAST_GAP = 1 };
 
 static const double BLUR = 0.15; /* [cell] how far the fitted circle may lie from the true one */
-
-/* The plane as a globe. Its latitudes are evenly spaced, and begin `inset` cells from the pole. */
-typedef struct {
-    size_t origin;
-    lks_extent parallels, meridians;
-    double inset;
-    double night; /* its value */
-} globe;
 
 /* The day along one parallel, in radians. */
 typedef struct {
@@ -23,63 +16,37 @@ typedef struct {
     double noon, half;
 } arc;
 
-/* It is day where cos(latitude) cos(longitude - noon) + tilt sin(latitude) exceeds the horizon. */
-typedef struct {
-    double noon, tilt, horizon;
-} circle;
-
-static size_t cell_on(const globe *map, size_t parallel, size_t meridian)
-{
-    return map->origin + parallel * map->parallels.stride + meridian * map->meridians.stride;
-}
-
-static bool is_dark(const lks_slab *slab, const globe *map, size_t parallel, size_t meridian)
-{
-    return slab->values[cell_on(map, parallel, meridian)] == map->night;
-}
-
-static double latitude_of(const globe *map, size_t parallel)
-{
-    const double span = (double)map->parallels.length - 1.0 + 2.0 * map->inset;
-    return M_PI * (((double)parallel + map->inset) / span - 0.5);
-}
-
-static double spacing_of(const globe *map)
-{
-    return 2.0 * M_PI / (double)map->meridians.length;
-}
-
 static double turn_between(double from, double to)
 {
     return remainder(to - from, 2.0 * M_PI);
 }
 
 /* Those of the parallels that have one dawn and one dusk. */
-static size_t read_arcs(const lks_slab *slab, const globe *map, arc *arcs)
+static size_t read_arcs(const lks_slab *slab, const lks_globe *map, arc *arcs)
 {
     const size_t width = map->meridians.length;
     size_t count = 0;
     for (size_t p = 0; p < map->parallels.length; p += map->parallels.length / MOST_ARCS + 1) {
         size_t dawns = 0, dawn = 0, day = 0;
-        bool was_lit = !is_dark(slab, map, p, width - 1);
+        bool was_lit = !lks_is_dark(slab, map, p, width - 1);
         for (size_t m = 0; m < width; m++) {
-            const bool lit = !is_dark(slab, map, p, m);
+            const bool lit = !lks_is_dark(slab, map, p, m);
             dawns += lit && !was_lit;
             dawn = lit && !was_lit ? m : dawn;
             day += lit;
             was_lit = lit;
         }
-        const double half = 0.5 * (double)day * spacing_of(map);
+        const double half = 0.5 * (double)day * lks_spacing_of(map);
         if (dawns == 1)
-            arcs[count++] = (arc){p, ((double)dawn - 0.5) * spacing_of(map) + half, half};
+            arcs[count++] = (arc){p, ((double)dawn - 0.5) * lks_spacing_of(map) + half, half};
     }
     return count;
 }
 
 /* Keeps the arcs that share the commonest noon, and returns that. */
-static double agree_on_noon(const globe *map, arc *arcs, size_t *count)
+static double agree_on_noon(const lks_globe *map, arc *arcs, size_t *count)
 {
-    const double slack = 0.6 * spacing_of(map);
+    const double slack = 0.6 * lks_spacing_of(map);
     double guess = 0.0, sum = 0.0;
     for (size_t i = 0, most = 0; i < *count; i += *count / NOON_GUESSES + 1) {
         size_t agreeing = 0;
@@ -98,28 +65,29 @@ static double agree_on_noon(const globe *map, arc *arcs, size_t *count)
     return guess + sum / (double)lks_larger(kept, 1);
 }
 
-static double half_day(circle sun, double latitude)
+static double half_day(lks_circle sun, double latitude)
 {
     return acos(fmin(fmax((sun.horizon - sun.tilt * sin(latitude)) / cos(latitude), -1.0), 1.0));
 }
 
 /* By least squares, in which each arc may err by the same angle. */
-static circle circle_through(const globe *map, const arc *arcs, size_t count, double noon)
+static lks_circle circle_through(const lks_globe *map, const arc *arcs, size_t count, double noon)
 {
     double w = 0.0, x = 0.0, y = 0.0, xx = 0.0, xy = 0.0;
     for (const arc *own = arcs; own < arcs + count; own++) {
-        const double latitude = latitude_of(map, own->parallel);
+        const double latitude = lks_latitude_of(map, own->parallel);
         const double north = sin(latitude), toward = cos(latitude) * cos(own->half);
-        const double weight = pow(cos(latitude) * sin(own->half) + spacing_of(map), -2.0);
+        const double weight = pow(cos(latitude) * sin(own->half) + lks_spacing_of(map), -2.0);
         w += weight, x += weight * north, y += weight * toward;
         xx += weight * north * north, xy += weight * north * toward;
     }
     const double tilt = (x * y - w * xy) / (w * xx - x * x);
-    return (circle){noon, tilt, (y + tilt * x) / w};
+    return (lks_circle){noon, tilt, (y + tilt * x) / w};
 }
 
 /* Leaves out the few arcs that a flaw has cut at both ends. False unless the sun could draw it. */
-static bool fit_circle(const globe *map, const arc *all, size_t count, double noon, circle *sun)
+static bool fit_circle(const lks_globe *map, const arc *all, size_t count, double noon,
+                       lks_circle *sun)
 {
     arc arcs[MOST_ARCS];
     memcpy(arcs, all, count * sizeof *arcs);
@@ -129,18 +97,18 @@ static bool fit_circle(const globe *map, const arc *all, size_t count, double no
         double most = 0.0;
         for (size_t i = 0; i < count; i++) {
             const double error =
-                fabs(arcs[i].half - half_day(*sun, latitude_of(map, arcs[i].parallel)));
+                fabs(arcs[i].half - half_day(*sun, lks_latitude_of(map, arcs[i].parallel)));
             worst = error > most ? i : worst;
             most = fmax(most, error);
         }
-        if (most < spacing_of(map))
+        if (most < lks_spacing_of(map))
             return fabs(sun->tilt) < 0.6 && fabs(sun->horizon) < 0.4;
         arcs[worst] = arcs[--count];
     }
     return false;
 }
 
-static void add_dark(const lks_slab *slab, size_t cell, double depth, lks_night_misfit *off)
+void lks_add_misfit(const lks_slab *slab, size_t cell, double depth, lks_night_misfit *off)
 {
     const lks_site site = lks_site_of(slab, cell);
     off->dark++;
@@ -154,39 +122,40 @@ static void add_dark(const lks_slab *slab, size_t cell, double depth, lks_night_
 }
 
 /* Whether it is day at a cell's mirror image about noon, and a cell either way. */
-static bool is_mirrored_by_day(const lks_slab *slab, const globe *map, size_t parallel,
+static bool is_mirrored_by_day(const lks_slab *slab, const lks_globe *map, size_t parallel,
                                size_t mirror)
 {
     const size_t width = map->meridians.length;
     for (size_t m = mirror - 1; m <= mirror + 1; m++)
-        if (is_dark(slab, map, parallel, m % width))
+        if (lks_is_dark(slab, map, parallel, m % width))
             return false;
     return true;
 }
 
-static lks_night_misfit misfit_of(const lks_slab *slab, const globe *map, circle sun)
+lks_night_misfit lks_misfit_of(const lks_slab *slab, const lks_globe *map, lks_circle sun,
+                               double blur)
 {
-    const double spacing = spacing_of(map);
+    const double spacing = lks_spacing_of(map);
     const double cell_size = fmax(spacing, M_PI / (double)map->parallels.length);
     const size_t axis = (size_t)lround(2.0 * (sun.noon + 2.0 * M_PI) / spacing);
-    lks_night_misfit off = {.first = SIZE_MAX, .low = {SIZE_MAX, SIZE_MAX}};
+    lks_night_misfit off = LKS_NO_MISFIT;
     for (size_t p = 0; p < map->parallels.length; p++) {
-        const double latitude = latitude_of(map, p);
+        const double latitude = lks_latitude_of(map, p);
         const double dusk =
-            half_day((circle){0.0, sun.tilt, sun.horizon - BLUR * cell_size}, latitude);
+            half_day((lks_circle){0.0, sun.tilt, sun.horizon - blur * cell_size}, latitude);
         for (size_t m = 0; m < map->meridians.length; m++) {
             const double east = fabs((double)m * spacing - sun.noon);
             const double turn = east > M_PI ? fabs(2.0 * M_PI - east) : east;
-            const bool dark = is_dark(slab, map, p, m);
+            const bool dark = lks_is_dark(slab, map, p, m);
             if (dark == (turn > dusk))
                 continue;
             const bool lopsided = dark && is_mirrored_by_day(slab, map, p, axis - m);
             const double height =
                 (cos(latitude) * cos(turn) + sun.tilt * sin(latitude) - sun.horizon) / cell_size;
-            off.lit += !dark && height < -BLUR;
-            off.lopsided += lopsided && height > -BLUR;
-            if (dark && height > (lopsided ? -BLUR : BLUR))
-                add_dark(slab, cell_on(map, p, m), height, &off);
+            off.lit += !dark && height < -blur;
+            off.lopsided += lopsided && height > -blur;
+            if (dark && height > (lopsided ? -blur : blur))
+                lks_add_misfit(slab, lks_cell_on(map, p, m), height, &off);
         }
     }
     return off;
@@ -196,13 +165,12 @@ static size_t cells_with(const lks_slab *slab, size_t origin, double value)
 {
     size_t cells = 0;
     LKS_EACH_SITE (slab, origin, site)
-        cells += slab->values[site.cell] == value;
+        cells += fabs(slab->values[site.cell]) <= value;
     return cells;
 }
 
 lks_night lks_read_night(const lks_slab *slab, size_t origin, double value)
 {
-    static const double insets[LKS_GLOBAL_GRIDS] = {0.5, 0.75, 0.0};
     const lks_census *census = lks_take_census(slab, origin);
     const size_t cells = slab->axes[0].length * slab->axes[1].length;
     const size_t polar = lks_polar_axis(slab);
@@ -212,20 +180,25 @@ lks_night lks_read_night(const lks_slab *slab, size_t origin, double value)
     night.cells = value == 0.0 ? census->zero : cells_with(slab, origin, value);
     if (4 * night.cells < cells)
         return night;
-    globe map = {origin, slab->axes[polar], slab->axes[!polar], 0.0, value};
+    lks_globe map = {origin, slab->axes[polar], slab->axes[!polar], LKS_CENTRED, value};
     arc arcs[MOST_ARCS];
     const size_t all = read_arcs(slab, &map, arcs);
     size_t count = all;
     const double noon = agree_on_noon(&map, arcs, &count);
+    night.dawns = count >= LEAST_ARCS;
+    night.map = map;
+    night.circle.noon = noon;
     /* A pole is one point, and has no dawn. */
     const bool poles =
         count > 0 && arcs[0].parallel > 0 && arcs[count - 1].parallel + 1 < map.parallels.length;
-    for (size_t i = 0; i < (poles ? LKS_GLOBAL_GRIDS : LKS_GLOBAL_GRIDS - 1) && !night.sound; i++) {
-        circle sun;
-        map.inset = insets[i];
+    for (; map.latitudes < (poles ? LKS_GLOBAL_GRIDS : LKS_WITH_POLES) && !night.sound;
+         map.latitudes++) {
+        lks_circle sun;
         if (!fit_circle(&map, arcs, count, noon, &sun))
             continue;
-        const lks_night_misfit off = misfit_of(slab, &map, sun);
+        const lks_night_misfit off = lks_misfit_of(slab, &map, sun, BLUR);
+        night.map = map;
+        night.circle = sun;
         /* A flaw shortens some arcs on one side, and so the day that is fitted. */
         if (3 * off.lit <= off.lopsided)
             night.misfits[night.count++] = off;
@@ -234,14 +207,47 @@ lks_night lks_read_night(const lks_slab *slab, size_t origin, double value)
     return night;
 }
 
-bool lks_has_night(const lks_slab *slab, size_t cell)
+/* A dim night is about half of the values, with an empty octave between them and the rest. */
+static double dusk_of(const lks_slab *slab, size_t origin)
 {
-    const size_t plane = lks_plane_of(slab, cell);
+    const lks_census *census = lks_take_census(slab, origin);
+    if (4 * (size_t)census->zero >= census->valid || census->most < 16.0 * census->least)
+        return 0.0;
+    uint32_t cells[OCTAVES] = {0};
+    const int top = ilogb(census->most);
+    LKS_EACH_SITE (slab, origin, site)
+        if (!(slab->marks[site.cell] & (LKS_VOID | LKS_ZERO)))
+            cells[lks_smaller((size_t)(top - ilogb(slab->values[site.cell])), OCTAVES - 1)]++;
+    double dusk = 0.0;
+    for (size_t octave = 0, lit = 0, gap = 0, widest = LEAST_GAP - 1;
+         octave < OCTAVES && 4 * lit <= 3 * (size_t)census->valid; lit += cells[octave++]) {
+        if (cells[octave] > 0 && gap > widest && 4 * lit >= census->valid) {
+            widest = gap;
+            dusk = ldexp(1.0, top + 1 - (int)octave);
+        }
+        gap = cells[octave] > 0 ? 0 : gap + 1;
+    }
+    return dusk;
+}
+
+const lks_census *lks_seek_night(const lks_slab *slab, size_t cell)
+{
+    const size_t plane = lks_plane_of(slab, cell), origin = lks_plane_origin(slab, plane);
     lks_census *census = &slab->census[plane];
     if (!census->night_sought) {
-        const bool sound = lks_read_night(slab, lks_plane_origin(slab, plane), 0.0).sound;
-        census->night = sound;
+        const double dusk = dusk_of(slab, origin);
+        const lks_night night =
+            slab->is_one_side ? (lks_night){.sound = true} : lks_read_night(slab, origin, dusk);
+        census->dusk = dusk;
+        census->dawns = night.dawns;
+        census->round = night.sound;
         census->night_sought = true;
     }
-    return census->night;
+    return census;
+}
+
+bool lks_has_night(const lks_slab *slab, size_t cell)
+{
+    const lks_census *census = lks_seek_night(slab, cell);
+    return census->round && census->dusk == 0.0;
 }

@@ -4,7 +4,7 @@
 #ifndef LKS_COMPARE_SCAN_NIGHT_H
 #define LKS_COMPARE_SCAN_NIGHT_H
 
-#include "compare/scan/slab.h"
+#include "compare/scan/globe.h"
 
 /* The cells that a circle does not account for. */
 typedef struct {
@@ -15,24 +15,26 @@ typedef struct {
     size_t low[2], high[2]; /* their bounds */
 } lks_night_misfit;
 
-/* Latitudes may be centred between the poles, be Gaussian or hold the poles. */
-enum { LKS_GLOBAL_GRIDS = 3 };
+#define LKS_NO_MISFIT ((lks_night_misfit){.first = SIZE_MAX, .low = {SIZE_MAX, SIZE_MAX}})
 
 typedef struct {
     size_t cells; /* that have the value */
     size_t count; /* of those grids, on which they hold a night */
     lks_night_misfit misfits[LKS_GLOBAL_GRIDS];
-    bool sound; /* on one of them they are just a night */
+    bool dawns;    /* they end once along enough parallels to have a noon */
+    bool sound;    /* on one of them they are just a night */
+    lks_globe map; /* that one and its circle, or else a guess */
+    lks_circle circle;
 } lks_night;
 
+void lks_add_misfit(const lks_slab *slab, size_t cell, double depth, lks_night_misfit *off);
+/* The circle may be off by `blur` cells. */
+lks_night_misfit lks_misfit_of(const lks_slab *slab, const lks_globe *map, lks_circle sun,
+                               double blur);
 lks_night lks_read_night(const lks_slab *slab, size_t origin, double value);
-/* Whether a cell's plane has a sound night of zeros. The answer is remembered. */
+/* The census of a cell's plane, with its night. */
+const lks_census *lks_seek_night(const lks_slab *slab, size_t cell);
+/* Whether a cell's plane has a sound night of zeros. */
 bool lks_has_night(const lks_slab *slab, size_t cell);
-
-/* In a plane that is a globe, the axis from pole to pole. */
-static inline size_t lks_polar_axis(const lks_slab *slab)
-{
-    return slab->axes[0].length > slab->axes[1].length;
-}
 
 #endif

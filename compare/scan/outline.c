@@ -220,6 +220,12 @@ size_t lks_exact_faces_of(const lks_outline *outline)
     return faces;
 }
 
+bool lks_is_one_long_step(const lks_outline *outline)
+{
+    return lks_exact_faces_of(outline) >= 2 * LONG_SIDE * outline->depth &&
+           3 * outline->telling >= 2 * lks_faces_in(outline->all) && outline->all[LKS_AGAINST] == 0;
+}
+
 /* In a mesh each cell of a run may have sides of its own, and many of them are unsure. */
 static bool shows_cell_by_cell(const lks_outline *outline)
 {
@@ -261,13 +267,17 @@ bool lks_crosses_the_day(const lks_slab *slab, const lks_suspect *suspect,
     /* At an equinox the faces along the terminator all err alike. */
     const size_t south = 2 * lks_polar_axis(slab);
     const bool zonal = outline->votes[south][LKS_FOR] + outline->votes[south + 1][LKS_FOR] > 0;
-    const bool side = zonal && all[LKS_FOR] + outline->telling >= LKS_LEAST_RUN * outline->depth &&
+    const bool certain =
+        outline->certain[0] + outline->certain[1] >= LKS_LEAST_RUN * outline->depth;
+    const bool side = (zonal || certain) &&
+                      (lks_voiced_sides_of(outline) > 1 || suspect->repair != LKS_HELPFUL) &&
+                      all[LKS_FOR] + outline->telling >= LKS_LEAST_RUN * outline->depth &&
                       all[LKS_FOR] >= all[LKS_UNSURE];
     const bool end =
         has_a_certain_end(outline) && outline->rows == 1 && outline->cells >= LKS_LEAST_RUN / 2;
     return suspect->idea.flaw == LKS_SCALED && size >= LKS_RARE_LOG_FACTOR &&
            size < LKS_STEEPEST_LOG_FACTOR && all[LKS_FOR] >= 8 * all[LKS_AGAINST] &&
-           (side || end || (zonal && suspect->repair == LKS_FLAWLESS)) &&
+           (slab->is_one_side || side || end || (zonal && suspect->repair == LKS_FLAWLESS)) &&
            lks_has_night(slab, suspect->seed);
 }
 
@@ -353,7 +363,9 @@ static bool shows_a_hole(const lks_outline *outline)
                              (outline->cells >= LKS_LEAST_RUN / 2 ? 1U : 2U) * LKS_LEAST_SIDE ||
                          (is_full_run(outline) && outline->told[2] + outline->told[3] > 0 &&
                           outline->telling >= (all[LKS_MUTE] > 0 ? 2U : 1U));
-    return (ends || pattern ||
+    const bool enclosed = outline->cells >= LKS_LEAST_RUN && agreeing(all) == lks_faces_in(all) &&
+                          outline->exact[2] > 0 && outline->exact[3] > 0;
+    return (ends || pattern || enclosed ||
             support >= (one_side && all[LKS_MUTE] > 0 ? LONG_SIDE : LKS_LEAST_SIDE)) &&
            support >= all[LKS_UNSURE];
 }
@@ -390,14 +402,33 @@ static bool may_be_clipped(const lks_slab *slab, const lks_suspect *suspect,
     return outline->all[LKS_MUTE] > (at_edge ? outline->rows : 0);
 }
 
+/* With the sunlight divided out the field is very smooth, unless that was done by the wrong law. */
+static bool shows_sharply(const lks_slab *slab, const lks_suspect *suspect,
+                          const lks_outline *outline)
+{
+    const size_t lit = outline->cells - lks_paint(slab, suspect, LKS_ZERO, 0), *all = outline->all;
+    const size_t exact = lks_exact_faces_of(outline);
+    if (lit < lks_larger(LKS_LEAST_SIDE, 2 * outline->depth) ||
+        (lit < LKS_LEAST_RUN && all[LKS_MUTE] == 0) || exact < (lit >= LKS_LEAST_RUN / 2 ? 2U : 3U))
+        return false;
+    /* A terminator that is a little off makes a step at the last row, but not by one factor. */
+    if (outline->exact[2] + outline->exact[3] == 0)
+        return 2 * exact >= all[LKS_FOR] + all[LKS_UNSURE];
+    return 3 * outline->telling >= 2 * all[LKS_FOR] &&
+           (all[LKS_UNSURE] <= outline->telling || has_a_certain_end(outline));
+}
+
 bool lks_is_borne_out(const lks_slab *slab, const lks_suspect *suspect, const lks_outline *outline)
 {
     const lks_flaw flaw = suspect->idea.flaw;
     const size_t *all = outline->all, support = all[LKS_FOR];
+    if (slab->is_one_side)
+        return shows_sharply(slab, suspect, outline) && lks_crosses_the_day(slab, suspect, outline);
     if (suspect->repair == LKS_FLAWLESS) /* unless a finding has taken its faces since */
         return support > 0 &&
                (outline->claimed == 0 ||
-                lks_try_repair(slab, suspect, outline, false).repair == LKS_FLAWLESS);
+                (!slab->mesh &&
+                 lks_try_repair(slab, suspect, outline, false).repair == LKS_FLAWLESS));
     if (support == 0 || (is_contradicted(outline) && !lks_crosses_the_day(slab, suspect, outline)))
         return false;
     if (slab->geometry == LKS_LINE)
@@ -443,9 +474,19 @@ static bool is_repaired(const lks_slab *slab, lks_suspect *suspect, const lks_ou
     suspect->repair = trial.repair;
     /* Rivals differ by a few faces whose votes are unsure, and the true one repairs best. Night
      * would hide more of it than of a rival. */
-    if (trial.repair > LKS_FUTILE && !lks_has_night(slab, suspect->seed))
-        suspect->score = trial.faces_mended * lks_likelihood_of(slab, suspect);
+    if (trial.repair > LKS_FUTILE)
+        suspect->score = lks_has_night(slab, suspect->seed)
+                             ? suspect->score + lks_most(trial.relief, 0.0)
+                             : trial.faces_mended * lks_likelihood_of(slab, suspect);
     return suspect->repair == LKS_FLAWLESS || (borne_out && suspect->repair == LKS_HELPFUL);
+}
+
+static bool is_worth_surfaces(const lks_slab *slab, const lks_suspect *suspect,
+                              const lks_outline *outline)
+{
+    return suspect->idea.flaw == LKS_SCALED && slab->mesh && slab->axes[1].stride == 1 &&
+           2 * outline->cells < slab->axes[1].length &&
+           outline->all[LKS_FOR] >= LKS_LEAST_RUN / 2 + 2 * outline->all[LKS_AGAINST];
 }
 
 bool lks_is_plausible(const lks_slab *slab, lks_suspect *suspect)
@@ -465,9 +506,11 @@ bool lks_is_plausible(const lks_slab *slab, lks_suspect *suspect)
             outline = other;
         }
     }
-    return suspect->idea.flaw == LKS_SCALED && slab->axes[0].length > 1
-               ? is_repaired(slab, suspect, &outline)
-               : lks_is_borne_out(slab, suspect, &outline);
+    if (suspect->idea.flaw == LKS_SCALED && slab->axes[0].length > 1)
+        return is_repaired(slab, suspect, &outline);
+    if (is_worth_surfaces(slab, suspect, &outline) && lks_surfaces_agree(slab, suspect))
+        suspect->repair = LKS_FLAWLESS;
+    return lks_is_borne_out(slab, suspect, &outline);
 }
 
 bool lks_survives_repair(const lks_slab *slab, lks_suspect *suspect)

@@ -20,6 +20,9 @@ size_t lks_cell_in(const lks_slab *slab, const lks_suspect *suspect, size_t row,
 /* Sets a mark on a suspect's cells or clears it, and returns how many had it. */
 size_t lks_paint(const lks_slab *slab, const lks_suspect *suspect, unsigned mark, int change);
 
+/* A scaled suspect less the zeros round it, in which no factor shows. */
+lks_suspect lks_without_zeros(const lks_slab *slab, const lks_suspect *suspect);
+
 /* A face of a suspect's own cell toward another cell or the edge of the plane. */
 typedef struct {
     lks_site inner;
@@ -48,6 +51,8 @@ bool lks_is_closed(const lks_outline *outline);
 /* One factor is telling on three sides, on both ends, round a corner or at most faces.
  * Nature's steps between two latitudes, and its twilight, have only long sides. */
 bool lks_is_plain(const lks_slab *slab, const lks_outline *outline);
+/* Dozens of faces are exact, most are telling and none is against it. */
+bool lks_is_one_long_step(const lks_outline *outline);
 /* It is a run of full size. One end is for it, and so is the other, or a flank of 32 faces or all.
  */
 bool lks_shows_an_end_and_more(const lks_outline *outline);

@@ -1,150 +1,122 @@
-/* The rays of a mesh are crooked, so in a steep field its faces cannot vote on a factor. Where
- * cells that are adjacent in memory form a patch, a surface is fitted to their true positions
- * instead, with one step round a run. */
-#include "compare/scan/suspects.h"
-
+/* The rays of a mesh are crooked, so in a steep field its faces cannot vote on a factor. Surfaces
+ * are fitted to the true positions of its cells instead: round the cells of a suspect, and wherever
+ * cells that are adjacent in memory form a patch. */
+#include "compare/scan/night.h"
+#include "compare/scan/outline.h"
+#include "compare/scan/surface.h"
 #include "core/sizes.h"
 
 #include <stdlib.h>
 
-enum { DEGREE = 5, TERMS = (DEGREE + 1) * (DEGREE + 2) / 2 };
-enum { WINDOW = 3 * LKS_LEAST_RUN, MOST_CELLS = 5 * WINDOW / 2 };
+enum { DEGREE = 5, WINDOW = 3 * LKS_LEAST_RUN, MOST_CELLS = 5 * WINDOW / 2 };
+_Static_assert((int)MOST_CELLS <= (int)LKS_MOST_IN_PATCH, "a window fits a patch");
+enum { NEIGHBOURHOOD = 56 /* cells */, PROBES = 8 /* cells of a suspect */ };
 
-/* A window of cells in memory and their neighbours, in the order of memory. */
-typedef struct {
-    size_t count, window /* where it starts among them */;
-    uint32_t cells[MOST_CELLS];
-    double basis[TERMS][MOST_CELLS]; /* orthonormal polynomials */
-} patch;
-
-typedef struct {
-    size_t first, last; /* cells of the plane */
-    double jump;
-    double share; /* of the surface's misfit, that the step removes */
-} step;
-
-static double dot(const double *a, const double *b, size_t count)
-{
-    double sum = 0.0;
-    for (size_t i = 0; i < count; i++)
-        sum += a[i] * b[i];
-    return sum;
-}
+static const float WIDEST_CAP = 0.7F; /* [radian] */
 
 static int order_cells(const void *a, const void *b)
 {
-    const uint32_t *own = a, *other = b;
+    const size_t *own = a, *other = b;
     return (*own > *other) - (*own < *other);
 }
 
-/* False if the window is scattered. */
-static bool gather(const lks_slab *slab, size_t start, patch *out)
+static size_t place_of(const lks_patch *patch, size_t cell)
 {
-    for (out->count = 0; out->count < WINDOW; out->count++)
-        out->cells[out->count] = (uint32_t)(start + out->count);
-    for (size_t face = 0; face < (size_t)WINDOW * LKS_WAYS; face++) {
-        const uint32_t next = slab->mesh[start * LKS_WAYS + face];
-        bool known = next == LKS_NO_NEIGHBOUR || next - start < WINDOW;
-        for (size_t i = WINDOW; i < out->count && !known; i++)
-            known = out->cells[i] == next;
-        if (!known && out->count == MOST_CELLS)
-            return false;
-        if (!known)
-            out->cells[out->count++] = next;
-    }
-    qsort(out->cells, out->count, sizeof *out->cells, order_cells);
-    for (out->window = 0; out->cells[out->window] < start;)
-        out->window++;
-    return true;
+    size_t place = 0;
+    while (place < patch->count && patch->cells[place] != cell)
+        place++;
+    return place;
 }
 
-/* Takes from the values what the first `terms` polynomials explain. */
-static void remove_surface(const patch *in, size_t terms, double *values)
+/* Sorts the cells, and spans the polynomials in their distances east and north of one. */
+static void span_surfaces(const lks_slab *slab, size_t centre, lks_patch *patch)
 {
-    for (size_t t = 0; t < terms; t++) {
-        const double part = dot(in->basis[t], values, in->count);
-        for (size_t i = 0; i < in->count; i++)
-            values[i] -= part * in->basis[t][i];
-    }
-}
-
-/* The polynomials are in the distances east and north of the window's middle cell. */
-static void span_surfaces(const lks_slab *slab, patch *in)
-{
-    const float *middle = slab->places[in->cells[in->window + WINDOW / 2]];
-    double offsets[2][MOST_CELLS];
-    for (size_t i = 0; i < in->count; i++) {
-        const float *place = slab->places[in->cells[i]];
+    const float *middle = slab->places[centre];
+    qsort(patch->cells, patch->count, sizeof *patch->cells, order_cells);
+    for (size_t i = 0; i < patch->count; i++) {
+        const float *place = slab->places[patch->cells[i]];
         const double latitude = (double)place[0], turn = (double)(place[1] - middle[1]);
-        offsets[0][i] = cos(latitude) * sin(turn);
-        offsets[1][i] = cos((double)middle[0]) * sin(latitude) -
-                        sin((double)middle[0]) * cos(latitude) * cos(turn);
-        in->basis[0][i] = 1.0 / sqrt((double)in->count);
+        patch->offsets[0][i] = cos(latitude) * sin(turn);
+        patch->offsets[1][i] = cos((double)middle[0]) * sin(latitude) -
+                               sin((double)middle[0]) * cos(latitude) * cos(turn);
     }
-    for (size_t degree = 1, t = 1; degree <= DEGREE; degree++)
-        for (size_t k = 0; k <= degree; k++, t++) {
-            const bool north = k == degree;
-            double *own = in->basis[t];
-            for (size_t i = 0; i < in->count; i++)
-                own[i] = offsets[north][i] * in->basis[t - degree - north][i];
-            remove_surface(in, t, own);
-            const double length = sqrt(dot(own, own, in->count));
-            for (size_t i = 0; i < in->count; i++)
-                own[i] /= length;
-        }
+    lks_span_surfaces(patch, DEGREE, DEGREE);
 }
 
-/* By least squares, of a run that adds a multiple of its `levers` to the `misfits`. It may pass the
- * window only to the end of the plane, since it would not be known which side of one step is wrong.
- */
-static step best_multiple(const lks_slab *slab, const patch *in, double *misfits,
-                          const double *levers)
+static bool is_sharp(lks_surface_step found)
 {
-    remove_surface(in, TERMS, misfits);
-    const double total = dot(misfits, misfits, in->count);
-    const size_t start = in->cells[0] == 0 ? 0 : in->window,
-                 end = in->cells[in->count - 1] + 1 == slab->axes[1].length ? in->count
-                                                                            : in->window + WINDOW;
-    step best = {0};
-    for (size_t first = start; first < end && isfinite(total); first++) {
-        double sum = 0.0, size = 0.0, smooth[TERMS] = {0};
-        for (size_t last = first; last < end; last++) {
-            sum += levers[last] * misfits[last];
-            size += levers[last] * levers[last];
-            for (size_t t = 0; t < TERMS; t++)
-                smooth[t] += levers[last] * in->basis[t][last];
-            const double own = size - dot(smooth, smooth, TERMS); /* a surface mimics the rest */
-            if (own > 0.01 * size && sum * sum > best.share * total * own)
-                best =
-                    (step){in->cells[first], in->cells[last], sum / own, sum * sum / own / total};
-        }
-    }
-    return best;
+    return found.gain > 10.0 && fabs(found.jump) >= LKS_RARE_LOG_FACTOR;
 }
 
-/* In the logarithms, or in the values if they change sign. */
-static step best_step(const lks_slab *slab, const patch *in, size_t origin)
+/* The cells nearest to one on its own side of the terminator. False if there are too few. */
+static bool gather_round(const lks_slab *slab, size_t origin, size_t centre, double dusk,
+                         lks_patch *out)
 {
     const double *values = &slab->values[origin];
-    double misfits[MOST_CELLS] = {0}, levers[MOST_CELLS] = {0};
-    bool one_sign = true;
-    for (size_t i = 0; i < in->count; i++) {
-        levers[i] = values[in->cells[i]] / values[in->cells[in->window]];
-        one_sign &= levers[i] > 0.0;
+    const bool dark = fabs(values[centre]) <= dusk;
+    out->cells[0] = centre;
+    out->count = 1;
+    for (size_t face = 0; face < out->count * LKS_WAYS && out->count < NEIGHBOURHOOD; face++) {
+        const uint32_t next = slab->mesh[out->cells[face / LKS_WAYS] * LKS_WAYS + face % LKS_WAYS];
+        if (next != LKS_NO_NEIGHBOUR && (fabs(values[next]) <= dusk) == dark &&
+            !(slab->marks[origin + next] & (LKS_VOID | LKS_ZERO)) &&
+            place_of(out, next) == out->count)
+            out->cells[out->count++] = next;
     }
-    for (size_t i = 0; i < in->count; i++) {
-        misfits[i] = one_sign ? log(levers[i]) : levers[i];
-        levers[i] = one_sign ? 1.0 : levers[i];
-    }
-    step best = best_multiple(slab, in, misfits, levers);
-    best.jump = one_sign ? best.jump : -log(1.0 - best.jump);
-    best.share = one_sign || fabs(best.jump) < LKS_STEEPEST_LOG_FACTOR ? best.share : 0.0;
-    return best;
+    out->start = 0;
+    out->end = out->count;
+    return out->count == NEIGHBOURHOOD;
 }
 
-static bool is_sharp(step found)
+/* Whether the best step round a cell is the suspect's. If it reaches the end of the patch, the
+ * other side of that step fits as well. */
+static bool steps_at(const lks_slab *slab, const lks_suspect *suspect, size_t cell)
 {
-    return found.share > 0.9 && fabs(found.jump) >= LKS_RARE_LOG_FACTOR;
+    const size_t origin = lks_plane_origin(slab, lks_plane_of(slab, cell));
+    lks_patch patch;
+    if (!gather_round(slab, origin, cell - origin, lks_seek_night(slab, origin)->dusk, &patch))
+        return false;
+    span_surfaces(slab, cell - origin, &patch);
+    while (origin + patch.cells[patch.start] < suspect->first)
+        patch.start++;
+    const lks_surface_step found = lks_best_surface_step(&patch, &slab->values[origin]);
+    return is_sharp(found) && lks_same_jump(found.jump, suspect->idea.jump) &&
+           patch.cells[found.first] <= cell - origin && cell - origin <= patch.cells[found.last];
+}
+
+bool lks_surfaces_agree(const lks_slab *slab, const lks_suspect *suspect)
+{
+    size_t tried = 0, failed = 0;
+    for (size_t cell = suspect->first; cell <= suspect->last && tried < PROBES; cell++)
+        if (!(slab->marks[cell] & (LKS_VOID | LKS_ZERO))) {
+            tried++;
+            failed += !steps_at(slab, suspect, cell);
+            if (failed > PROBES / 4)
+                return false;
+        }
+    return tried == PROBES;
+}
+
+/* A window and its neighbours; false if it is scattered. A run may pass the window only to the end
+ * of the plane, since it would not be known which side of one step is wrong. */
+static bool gather_window(const lks_slab *slab, size_t start, lks_patch *out)
+{
+    for (out->count = 0; out->count < WINDOW; out->count++)
+        out->cells[out->count] = start + out->count;
+    for (size_t face = 0; face < (size_t)WINDOW * LKS_WAYS; face++) {
+        const uint32_t next = slab->mesh[start * LKS_WAYS + face];
+        if (next == LKS_NO_NEIGHBOUR || next - start < WINDOW || place_of(out, next) < out->count)
+            continue;
+        if (out->count == MOST_CELLS)
+            return false;
+        out->cells[out->count++] = next;
+    }
+    span_surfaces(slab, start + WINDOW / 2, out);
+    const size_t window = place_of(out, start);
+    out->start = out->cells[0] == 0 ? 0 : window;
+    out->end =
+        out->cells[out->count - 1] + 1 == slab->axes[1].length ? out->count : window + WINDOW;
+    return true;
 }
 
 static bool is_worth_a_fit(const lks_slab *slab, size_t first)
@@ -158,22 +130,20 @@ static bool is_worth_a_fit(const lks_slab *slab, size_t first)
     return breaking >= LKS_LEAST_SIDE;
 }
 
-static void try_window(const lks_slab *slab, size_t origin, size_t start, lks_findings *findings)
+static void try_patch(const lks_slab *slab, size_t origin, const lks_patch *around,
+                      lks_findings *findings)
 {
-    patch around;
-    if (!is_worth_a_fit(slab, origin + start) || !gather(slab, start, &around))
-        return;
-    span_surfaces(slab, &around);
-    const step found = best_step(slab, &around, origin);
-    const size_t first = origin + found.first, last = origin + found.last;
+    const lks_surface_step found = lks_best_surface_step(around, &slab->values[origin]);
+    const size_t first = origin + around->cells[found.first],
+                 last = origin + around->cells[found.last];
     /* At the end of a plane it may go on in the next, or be a natural cap round the pole. */
-    const bool cut = first == origin || last + 1 == origin + slab->axes[1].length;
+    const bool cut = found.first == 0 || found.last + 1 == around->count;
     if (!is_sharp(found) || last - first + 1 < (cut ? LKS_LEAST_RUN / 2 : LKS_LEAST_RUN))
         return;
     if (lks_record_of(slab, origin) > 0) {
         size_t index[LKS_MAX_RANK];
         lks_slab_index(slab, first - slab->records.stride, index);
-        if (is_sharp(best_step(slab, &around, origin - slab->records.stride)) &&
+        if (is_sharp(lks_best_surface_step(around, &slab->values[origin - slab->records.stride])) &&
             !lks_findings_hold(findings, LKS_SCALED, index))
             return;
     } else if (cut) {
@@ -182,6 +152,36 @@ static void try_window(const lks_slab *slab, size_t origin, size_t start, lks_fi
     for (size_t cell = first; cell <= last; cell++)
         slab->marks[cell] |= LKS_CLAIMED;
     lks_findings_add_run(findings, (lks_finding){LKS_SCALED, found.jump, slab->box}, first, last);
+}
+
+static void try_window(const lks_slab *slab, size_t origin, size_t start, lks_findings *findings)
+{
+    lks_patch around;
+    if (is_worth_a_fit(slab, origin + start) && gather_window(slab, start, &around))
+        try_patch(slab, origin, &around, findings);
+}
+
+/* Where the terminator passes a cap at the start or the end of a plane, its day is a patch. */
+static void try_cap(const lks_slab *slab, size_t origin, bool last, lks_findings *findings)
+{
+    const double dusk = lks_seek_night(slab, origin)->dusk;
+    const size_t length = slab->axes[1].length, pole = last ? length - 1 : 0;
+    lks_patch day = {.count = 0};
+    size_t passed = 0;
+    for (; passed < length && day.count < NEIGHBOURHOOD; passed++) {
+        const size_t cell = last ? pole - passed : passed;
+        if ((slab->marks[origin + cell] & (LKS_CLAIMED | LKS_VOID)) ||
+            fabsf(slab->places[cell][0] - slab->places[pole][0]) > WIDEST_CAP)
+            return;
+        if (fabs(slab->values[origin + cell]) > dusk)
+            day.cells[day.count++] = cell;
+    }
+    if (passed == day.count || day.count < NEIGHBOURHOOD)
+        return;
+    day.start = last ? day.count / 2 : 0;
+    day.end = day.start + day.count / 2;
+    span_surfaces(slab, pole, &day);
+    try_patch(slab, origin, &day, findings);
 }
 
 void lks_find_patches(const lks_slab *slab, lks_findings *findings)
@@ -194,5 +194,7 @@ void lks_find_patches(const lks_slab *slab, lks_findings *findings)
             continue;
         for (size_t start = 0; start + WINDOW < length + LKS_LEAST_RUN; start += LKS_LEAST_RUN)
             try_window(slab, origin, lks_smaller(start, length - WINDOW), findings);
+        try_cap(slab, origin, false, findings);
+        try_cap(slab, origin, true, findings);
     }
 }

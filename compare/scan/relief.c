@@ -189,7 +189,8 @@ static bool has_an_exact_flank(const lks_outline *outline, size_t least)
 static bool needs_less_relief(const lks_suspect *suspect, const lks_outline *outline)
 {
     const size_t *exact = outline->exact, *certain = outline->certain;
-    if (4 * lks_exact_faces_of(outline) >= 3 * lks_faces_in(outline->all) ||
+    if (lks_is_one_long_step(outline) ||
+        4 * lks_exact_faces_of(outline) >= 3 * lks_faces_in(outline->all) ||
         (has_an_exact_flank(outline, 2 * LKS_LEAST_RUN) && certain[2] + certain[3] > 0))
         return true;
     if (lks_sides_of(outline) < LKS_WAYS || suspect->doubt > 0.0)
@@ -212,23 +213,29 @@ static bool is_promising(const lks_outline *outline, bool night)
            (outline->telling > 0 || all[LKS_FOR] >= (night ? 1U : LKS_LEAST_RUN / 2U));
 }
 
-static lks_repair repair_at_night(const lks_slab *slab, const lks_suspect *suspect, bool full)
+static lks_trial repair_at_night(const lks_slab *slab, const lks_suspect *suspect,
+                                 const lks_outline *outline)
 {
     const double faces = lks_mean_relief(lks_relief_of_faces(slab, suspect));
-    return full && faces >= IN_SUNLIGHT ? LKS_FLAWLESS
-           : faces < -MARGIN / 2.0      ? LKS_FUTILE
-                                        : LKS_HELPFUL;
+    const bool full = lks_has_full_size(suspect, outline) &&
+                      lks_paint(slab, suspect, LKS_ZERO, 0) + LKS_LEAST_SIDE <= outline->cells;
+    const bool likely = outline->telling > 0 || fabs(suspect->idea.jump) < LKS_STEEPEST_LOG_FACTOR;
+    return (lks_trial){.repair = full && likely && faces >= IN_SUNLIGHT ? LKS_FLAWLESS
+                                 : faces < -MARGIN / 2.0                ? LKS_FUTILE
+                                                                        : LKS_HELPFUL,
+                       .relief = faces};
 }
 
 lks_trial lks_try_repair(const lks_slab *slab, const lks_suspect *suspect,
                          const lks_outline *outline, bool borne_out)
 {
-    const bool night = outline->all[LKS_MUTE] > 0 && lks_has_night(slab, suspect->seed);
+    const bool night =
+        slab->is_one_side || (outline->all[LKS_MUTE] > 0 && lks_has_night(slab, suspect->seed));
     const bool full = lks_has_full_size(suspect, outline);
     if (!borne_out && !(full && is_promising(outline, night)))
         return (lks_trial){.repair = LKS_UNTRIED};
     if (night)
-        return (lks_trial){.repair = repair_at_night(slab, suspect, full)};
+        return repair_at_night(slab, suspect, outline);
     const lks_relief at_corners = lks_relief_of_corners(slab, suspect);
     const double corners = lks_mean_relief(at_corners);
     const bool hopeful = full && !(corners < least_at_corners(suspect, outline)),
@@ -243,7 +250,7 @@ lks_trial lks_try_repair(const lks_slab *slab, const lks_suspect *suspect,
     const double spare = (cornered || !borne_out ? MARGIN : 0.0) + (disputed ? MARGIN : 0.0);
     const double mended = lks_faces_mended(at_faces, at_corners);
     if (hopeful && faces >= LKS_LEAST_RELIEF && lead >= spare)
-        return (lks_trial){LKS_FLAWLESS, mended};
+        return (lks_trial){LKS_FLAWLESS, faces, mended};
     const double least = needs_less_relief(suspect, outline) ? -MARGIN : 0.0;
-    return (lks_trial){lead >= least ? LKS_HELPFUL : LKS_FUTILE, mended};
+    return (lks_trial){lead >= least ? LKS_HELPFUL : LKS_FUTILE, faces, mended};
 }

@@ -27,7 +27,8 @@ double lks_faces_mended(lks_relief faces, lks_relief corners);
 
 typedef struct {
     lks_repair repair;
-    double faces_mended; /* if night hides no face */
+    double relief;       /* the mean at its faces */
+    double faces_mended; /* if night hides none */
 } lks_trial;
 
 /* Unless the suspect is `borne_out` by its votes, it matters only whether the repair is flawless.

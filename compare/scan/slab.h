@@ -27,10 +27,12 @@ typedef struct {
 /* The cells of a plane, by kind. */
 typedef struct {
     bool taken;
-    bool wraps[2]; /* the field goes on smoothly from the end of this axis to its start */
-    bool night_sought, night; /* see lks_has_night */
-    bool fractions;           /* a value is no small whole number */
-    double least, most;       /* magnitudes of the values that are not zero */
+    bool wraps[2];      /* the field goes on smoothly from the end of this axis to its start */
+    bool night_sought;  /* see lks_seek_night, which sets the next three */
+    bool dawns, round;  /* a night ends once along most parallels; and at a circle */
+    double dusk;        /* the greatest magnitude of a night that is only dim; else 0 */
+    bool fractions;     /* a value is no small whole number */
+    double least, most; /* magnitudes of the values that are not zero */
     uint32_t valid, negative, absent, frozen, zero, changed, varying;
     uint32_t breaking, leaping; /* faces where the values jump, and where by a quarter or more */
 } lks_census;
@@ -44,12 +46,14 @@ typedef struct {
     size_t first, end;    /* the records to be scanned; the rest are for comparison */
     double step, epsilon; /* a stored value is rounded by about step + epsilon |value| */
     bool suspect_fill;    /* no other record can show whether a missing value was meant */
+    bool is_one_side;     /* of the terminator, and the other is zeroed: see sides.c */
     lks_flaw last_flaw;   /* that is searched for */
 
     lks_geometry geometry;
     lks_extent axes[2];      /* the first has length 1 in a mesh or a line */
     const uint32_t *mesh;    /* in a mesh */
     const lks_place *places; /* likewise */
+    double first_latitude;   /* [radian] of the variable; NaN if unknown */
     bool folded;             /* both axes are one dimension */
     size_t plane_count;
     uint16_t *marks;

@@ -82,8 +82,7 @@ static lks_status search_slab(stream *in, lks_error *err)
             lks_fold(slab, view->geometry == LKS_LINE ? lks_width_of_line(slab)
                                                       : in->scanner->mesh.width);
         slab->census = calloc(slab->plane_count, sizeof *slab->census);
-        slab->jumps = calloc(lks_smaller(LKS_REMEMBERED_JUMPS, LKS_WAYS * slab->count + 1),
-                             sizeof *slab->jumps);
+        slab->jumps = calloc(lks_jumps_to_remember(slab->count), sizeof *slab->jumps);
         memset(slab->marks, 0, slab->count * sizeof *slab->marks);
         const lks_status status = slab->census && slab->jumps
                                       ? lks_find_boxes(slab, &subject->findings, err)
@@ -188,6 +187,21 @@ static lks_slab slab_for(const lks_subject *subject)
         .last_flaw = whole && !variable->packed ? LKS_UNWRITTEN : LKS_SCALED};
 }
 
+static lks_status read_first_latitude(stream *in, lks_error *err)
+{
+    const lks_source *source = in->subject->source;
+    const lks_variable *angle = in->subject->layout.angles[0];
+    const size_t start[LKS_MAX_RANK] = {0}, lengths[LKS_MAX_RANK] = {1, 1, 1, 1, 1, 1, 1, 1};
+    double raw = 0.0, value = 0.0;
+    in->slab.first_latitude = (double)NAN;
+    if (!angle || lks_shape_count(&angle->shape) == 0)
+        return LKS_OK;
+    LKS_TRY(source->read(source, angle, start, lengths, &raw, NULL, err));
+    lks_decode(angle, LKS_IN_DOUBLE, &raw, 1, &value, NULL);
+    in->slab.first_latitude = value * lks_degrees_per_unit(angle) * M_PI / 180.0;
+    return LKS_OK;
+}
+
 static lks_status scan_twice_if_needed(stream *in, lks_error *err)
 {
     lks_subject *subject = in->subject;
@@ -196,6 +210,7 @@ static lks_status scan_twice_if_needed(stream *in, lks_error *err)
         const double slack = subject->variable->packed ? 0.5 * fabs(subject->variable->scale) : 0.0;
         subject->possible[end] = end ? limit + slack : limit - slack;
     }
+    LKS_TRY(read_first_latitude(in, err));
     LKS_TRY(scan_slabs(in, err));
     lks_settle_fills(subject);
     for (size_t i = 0;

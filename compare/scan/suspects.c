@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_SAMPLES = 9, MOST_SCATTERED = 1 << 14 };
+enum { MOST_SAMPLES = 9, MOST_SCATTERED = 1 << 14, FEWEST_FOR_A_CIRCLE = 1000 };
 enum { FACTOR_BINS = 32, BINS_IN_UNIT = 10 /* of the logarithm */, BINS_ALIKE = 2 };
 
 typedef struct {
@@ -49,26 +49,28 @@ static bool keep(search *in, lks_suspect suspect)
 
 /* The seeds of a long run may all lie on its outside, so what it leaves of its plane is tried too.
  */
-static lks_suspect seek_run(search *in, lks_idea idea, size_t cell, bool forward)
+static void keep_with_rest(search *in, lks_suspect run)
 {
     const lks_slab *slab = in->slab;
     const size_t panel = slab->axes[0].stride * slab->axes[0].length;
-    const lks_suspect run = lks_best_run(slab, idea, cell, forward);
-
     keep(in, run);
+    if (run.idea.flaw != LKS_SCALED || run.score <= 0.0 || 2 * (run.last - run.first) < panel)
+        return;
+    const lks_idea opposite = {LKS_SCALED, -run.idea.jump};
+    if (run.first % panel > 0)
+        keep(in, lks_best_run(slab, opposite, run.first - 1, false));
+    if ((run.last + 1) % panel > 0)
+        keep(in, lks_best_run(slab, opposite, run.last + 1, true));
+    keep(in, lks_rest_of_plane(slab, &run));
+}
+
+static lks_suspect seek_run(search *in, lks_idea idea, size_t cell, bool forward)
+{
+    const lks_slab *slab = in->slab;
+    const lks_suspect run = lks_best_run(slab, idea, cell, forward);
+    keep_with_rest(in, run);
     if (idea.flaw == LKS_STALE && run.score > LKS_LEAST_SIDE)
         keep(in, lks_whole_pattern(slab, &run));
-    /* At an equinox, zeroed meridians beside the night make one run with it. */
-    for (size_t end = 0; end < 2 && idea.flaw == LKS_ZEROED && lks_polar_axis(slab) == 1; end++)
-        keep(in, lks_more_than_night(slab, &run, end == 0));
-    if (idea.flaw != LKS_SCALED || run.score <= 0.0 || 2 * (run.last - run.first) < panel)
-        return run;
-    idea.jump = -idea.jump;
-    if (run.first % panel > 0)
-        keep(in, lks_best_run(slab, idea, run.first - 1, false));
-    if ((run.last + 1) % panel > 0)
-        keep(in, lks_best_run(slab, idea, run.last + 1, true));
-    keep(in, lks_rest_of_plane(slab, &run));
     return run;
 }
 
@@ -110,7 +112,7 @@ static size_t ideas_for(const lks_slab *slab, lks_flaw flaw, stretch seed, lks_i
     if (flaw != LKS_SCALED || jump != 0.0)
         ideas[count++] = (lks_idea){flaw, jump};
     if (flaw == LKS_SCALED && seed.length >= (rough ? 7U : 4U) && slab->geometry == LKS_MAP &&
-        !slab->folded)
+        !slab->folded && !slab->is_one_side)
         ideas[count++] = (lks_idea){LKS_BROKEN, 0.0};
     return count;
 }
@@ -123,14 +125,14 @@ static size_t beyond(const lks_slab *slab, size_t cell, size_t way)
     return site.cell;
 }
 
-/* Whether a seed goes on in the next cell: a break must also keep its sign. */
+/* Whether a seed goes on in the next cell: a break must also stay a rise or a fall in magnitude. */
 static bool continues(const lks_slab *slab, lks_flaw flaw, size_t cell, size_t next, size_t way)
 {
     if (next >= slab->count || !((lks_seeds_at(slab, cell) & lks_seeds_at(slab, next)) >> way & 1))
         return false;
     const double *v = slab->values;
-    return flaw != LKS_SCALED ||
-           (v[cell] > v[beyond(slab, cell, way)]) == (v[next] > v[beyond(slab, next, way)]);
+    return flaw != LKS_SCALED || (fabs(v[cell]) > fabs(v[beyond(slab, cell, way)])) ==
+                                     (fabs(v[next]) > fabs(v[beyond(slab, next, way)]));
 }
 
 static void seek_rectangle(search *in, lks_flaw flaw, lks_site site, size_t way)
@@ -149,9 +151,11 @@ static void seek_rectangle(search *in, lks_flaw flaw, lks_site site, size_t way)
         const lks_suspect best =
             lks_best_rectangle(slab, ideas[i], site, way, seed.length, 1, in->scratch);
         /* A chance edge within a box may outweigh its far side, if that is blurred or missing. */
-        if (!keep(in, best) && ideas[i].flaw == LKS_SCALED && best.score > 5.0)
-            keep(in, lks_best_rectangle(slab, ideas[i], site, way, seed.length, LKS_LEAST_SIDE,
-                                        in->scratch));
+        if (keep(in, best) || ideas[i].flaw != LKS_SCALED || best.score <= 5.0)
+            continue;
+        keep(in, lks_best_rectangle(slab, ideas[i], site, way, seed.length, LKS_LEAST_SIDE,
+                                    in->scratch));
+        keep(in, lks_row_as_run(slab, &best));
     }
 }
 
@@ -185,7 +189,7 @@ static void seek_run_on_grid(search *in, lks_flaw flaw, size_t cell, size_t way)
         seek_run(in, ideas[i], start, forward);
         if (in->count == known && ideas[i].flaw == LKS_SCALED && way < 2 &&
             seed.length >= LKS_LEAST_RUN)
-            keep(in, lks_run_from_flank(slab, ideas[i], start, forward));
+            keep_with_rest(in, lks_run_from_flank(slab, ideas[i], start, forward));
         if (!end || ideas[i].flaw != LKS_SCALED)
             continue;
         keep(in, lks_run_between_ends(slab, ideas[i], start, forward));
@@ -333,7 +337,8 @@ static void drop_the_doubtful(search *in)
     size_t kept = 0;
     for (size_t i = 0; i < in->count; i++) {
         lks_suspect suspect = in->items[i];
-        suspect.doubt = suspect.repair == LKS_UNTRIED ? 0.0 : doubt_of(in, &suspect);
+        suspect.doubt =
+            suspect.repair == LKS_UNTRIED || in->slab->mesh ? 0.0 : doubt_of(in, &suspect);
         if (suspect.doubt == 0.0 || lks_survives_repair(in->slab, &suspect))
             in->items[kept++] = suspect;
     }
@@ -358,24 +363,40 @@ static int order_by_merit(const void *a, const void *b)
                                       : other->is_run - own->is_run;
 }
 
-lks_status lks_find_boxes(const lks_slab *slab, lks_findings *findings, lks_error *err)
+static lks_status find_by_faces(const lks_slab *slab, lks_flaw first, lks_findings *findings,
+                                lks_error *err)
 {
     search in = {.slab = slab};
     const size_t side =
         slab->axes[0].length > 1 ? lks_larger(slab->axes[0].length, slab->axes[1].length) : 0;
     in.scratch = LKS_NEW(&in.arena, double, LKS_RECTANGLE_SCRATCH *side);
     in.failed = !in.scratch;
-    for (lks_flaw flaw = LKS_UNWRITTEN; flaw <= slab->last_flaw && !in.failed; flaw++)
+    for (lks_flaw flaw = first; flaw <= slab->last_flaw && !in.failed; flaw++)
         seek(&in, flaw);
     drop_the_doubtful(&in);
     if (!in.failed && in.count > 0) {
         qsort(in.items, in.count, sizeof *in.items, order_by_merit);
         lks_convict(slab, in.items, in.count, findings);
     }
-    if (!in.failed && slab->last_flaw == LKS_SCALED) {
-        lks_find_patches(slab, findings);
-        lks_find_dark_days(slab, findings);
-    }
     lks_arena_free(&in.arena);
     return in.failed ? lks_no_memory(err) : LKS_OK;
+}
+
+lks_status lks_find_factors(const lks_slab *slab, lks_findings *findings, lks_error *err)
+{
+    return find_by_faces(slab, LKS_SCALED, findings, err);
+}
+
+lks_status lks_find_boxes(const lks_slab *slab, lks_findings *findings, lks_error *err)
+{
+    LKS_TRY(find_by_faces(slab, LKS_UNWRITTEN, findings, err));
+    if (slab->last_flaw != LKS_SCALED)
+        return LKS_OK;
+    lks_find_patches(slab, findings);
+    /* In a coarser plane, the night of a time mean passes for a circle. */
+    if (slab->axes[0].length * slab->axes[1].length < FEWEST_FOR_A_CIRCLE)
+        return LKS_OK;
+    lks_find_dark_days(slab, findings);
+    LKS_TRY(lks_find_by_sunlight(slab, findings, err));
+    return lks_find_bites(slab, findings, err);
 }

@@ -3,6 +3,8 @@
 #define LKS_COMPARE_SCAN_SUSPECTS_H
 
 #include "compare/scan/evidence.h"
+#include "compare/scan/night.h"
+#include "compare/scan/sunlight.h"
 
 enum { LKS_LEAST_SIDE = 4, LKS_LEAST_RUN = 16 }; /* cells of a box that nothing hides */
 
@@ -43,8 +45,9 @@ size_t lks_room_from(const lks_slab *slab, size_t anchor, bool forward);
 /* guesses.c: what a scaled run leaves of a plane that it starts or ends; else a suspect with no
  * score. */
 lks_suspect lks_rest_of_plane(const lks_slab *slab, const lks_suspect *run);
-/* What a run has at its start or its end, beyond the half of a plane that night may cover. */
-lks_suspect lks_more_than_night(const lks_slab *slab, const lks_suspect *run, bool at_start);
+/* A rectangle of one long row as the run that it is too, where growth may stop at a change of sign.
+ */
+lks_suspect lks_row_as_run(const lks_slab *slab, const lks_suspect *rectangle);
 /* The run from an end at this cell to the next end that faces it, whatever the flanks say. One
  * of the two must be exact. */
 lks_suspect lks_run_between_ends(const lks_slab *slab, lks_idea idea, size_t cell, bool forward);
@@ -83,14 +86,32 @@ void lks_convict(const lks_slab *slab, const lks_suspect *suspects, size_t count
 
 /* suspects.c: searches the scanned planes of a slab, and adds what it finds. */
 lks_status lks_find_boxes(const lks_slab *slab, lks_findings *findings, lks_error *err);
+/* Only for scaled boxes, and by their faces. */
+lks_status lks_find_factors(const lks_slab *slab, lks_findings *findings, lks_error *err);
 
 /* patches.c: adds the short scaled runs of a mesh that its faces cannot show. */
 void lks_find_patches(const lks_slab *slab, lks_findings *findings);
 
+/* Whether surfaces round the first cells of a scaled run in a mesh all show its step. */
+bool lks_surfaces_agree(const lks_slab *slab, const lks_suspect *suspect);
+
+/* The rest are for planes of 1,000 cells or more that have a night. */
+
 /* dark_days.c: adds the zeroed or stale runs and rectangles that only the shape of the night tells
- * from it.
- */
+ * from it. */
 void lks_find_dark_days(const lks_slab *slab, lks_findings *findings);
+/* The same in one plane, from the exact circle of a day that fades. */
+void lks_find_in_sunlight(const lks_slab *slab, const lks_sunlight *light, lks_findings *findings);
+
+/* sides.c: adds the boxes that the terminator or fading sunlight hides. */
+lks_status lks_find_by_sunlight(const lks_slab *slab, lks_findings *findings, lks_error *err);
+
+/* bites.c: adds what keeps a night from being an exact circle. */
+lks_status lks_find_bites(const lks_slab *slab, lks_findings *findings, lks_error *err);
+
+/* holes.c: adds the cells if they fill one run or rectangle that is zeroed or stale. */
+bool lks_add_hole(const lks_slab *slab, size_t origin, const lks_night_misfit *off,
+                  lks_findings *findings);
 
 /* planes.c: adds the planes that are flawed as a whole, and so have no faces. */
 typedef struct {

@@ -3,6 +3,7 @@
 #include "compare/scan/outline.h"
 
 #include "compare/scan/night.h"
+#include "core/sizes.h"
 
 enum { LEAST_IN_RAGGED = 48 }; /* cells; no ellipse rounds to a rectangle of this size */
 
@@ -60,6 +61,9 @@ static bool is_mask_like(const lks_slab *slab, const lks_suspect *suspect,
 {
     const lks_census *census = lks_take_census(slab, suspect->seed);
     const size_t own = suspect->idea.flaw == LKS_BROKEN ? 2 * outline->cells : 0;
+    /* The rows of a zonal field, end to end, make a staircase. */
+    if (slab->geometry == LKS_LINE && census->fractions && census->negative == 0)
+        return false;
     return census->varying <= own + census->valid / 16;
 }
 
@@ -73,18 +77,47 @@ static bool is_day_or_night(const lks_slab *slab, const lks_suspect *suspect,
            10 * share < 6 * plane;
 }
 
+static bool is_on_the_floor(const lks_slab *slab, const lks_suspect *suspect,
+                            const lks_outline *outline)
+{
+    for (size_t row = 0; row < outline->rows; row++)
+        for (size_t column = 0; column < outline->columns; column++) {
+            const size_t cell = lks_cell_in(slab, suspect, row, column);
+            if (fabs(slab->values[cell]) != lks_take_census(slab, cell)->least)
+                return false;
+        }
+    return true;
+}
+
 /* A field may stop at once at the horizon, and then its night has ends and corners. */
 static bool is_just_night(const lks_slab *slab, const lks_suspect *suspect,
                           const lks_outline *outline)
 {
-    return lks_hole_mark(suspect->idea.flaw) && lks_has_night(slab, suspect->first) &&
-           lks_has_night(slab, suspect->last) &&
-           lks_paint(slab, suspect, LKS_ZERO, 0) == outline->cells;
+    if (!lks_hole_mark(suspect->idea.flaw))
+        return false;
+    const lks_census *census = lks_seek_night(slab, suspect->first);
+    if (!census->round || !lks_seek_night(slab, suspect->last)->round)
+        return false;
+    if (census->dusk == 0.0)
+        return lks_paint(slab, suspect, LKS_ZERO, 0) == outline->cells;
+    return suspect->idea.flaw == LKS_STALE && is_on_the_floor(slab, suspect, outline);
 }
 
 static size_t faces_across(const lks_outline *outline, size_t axis)
 {
     return lks_faces_in(outline->votes[2 * axis]) + lks_faces_in(outline->votes[2 * axis + 1]);
+}
+
+/* Those that a band has on its narrower side of the middle of the plane. */
+static size_t rows_beyond_equator(const lks_slab *slab, const lks_suspect *suspect,
+                                  const lks_outline *outline)
+{
+    const size_t axis = faces_across(outline, 0) < faces_across(outline, 1);
+    const size_t first = lks_site_of(slab, suspect->first).at[axis],
+                 last = lks_site_of(slab, suspect->last).at[axis], length = slab->axes[axis].length;
+    return lks_is_band(outline) && 2 * first < length && 2 * last + 1 >= length
+               ? lks_smaller((length + 1) / 2 - first, last + 1 - length / 2)
+               : 0;
 }
 
 /* The tropopause and the polar night make steps from one latitude to the next, and twilight may
@@ -100,13 +133,13 @@ static bool is_zonal_step(const lks_slab *slab, const lks_suspect *suspect,
         outline->exact[end] + outline->exact[end + 1] > 0 ||
         outline->votes[end][LKS_FOR] + outline->votes[end + 1][LKS_FOR] > 2 * outline->depth)
         return false;
-    const size_t *needed = ends > 0 ? told : outline->exact;
+    const size_t *needed = ends > 0 || lks_is_one_long_step(outline) ? told : outline->exact;
     for (size_t way = 2 * axis; way < 2 * axis + 2 && suspect->repair != LKS_FLAWLESS; way++)
         if (2 * needed[way] < lks_faces_in(outline->votes[way]) - outline->votes[way][LKS_MUTE])
             return true;
-    const size_t first = lks_site_of(slab, suspect->first).at[axis],
-                 last = lks_site_of(slab, suspect->last).at[axis], length = slab->axes[axis].length;
-    return lks_is_band(outline) && 2 * first < length && 2 * last + 1 >= length;
+    return rows_beyond_equator(slab, suspect, outline) > 0 &&
+           2 * (outline->certain[2 * axis] + outline->certain[2 * axis + 1]) <
+               lks_faces_in(outline->all);
 }
 
 /* Whole numbers, such as a solver's steps, repeat by chance: in a small or open shape, and in any
@@ -120,6 +153,23 @@ static bool repeats_by_chance(const lks_slab *slab, const lks_suspect *suspect,
             census->leaping > census->valid / 32 + lks_faces_in(outline->all));
 }
 
+/* What is night in two records running is a frozen band or cap, with night on one side of it. */
+static bool is_lasting_night(const lks_slab *slab, const lks_suspect *suspect,
+                             const lks_outline *outline)
+{
+    const bool in_daylight = outline->all[LKS_FOR] == lks_faces_in(outline->all) &&
+                             lks_seek_night(slab, suspect->seed)->dusk > 0.0;
+    return lks_sides_of(outline) < 2 || (lks_is_band(outline) && !in_daylight);
+}
+
+/* The corners of the rectangle round it are sea, in this record and the next. */
+static bool is_round_island(const lks_slab *slab, const lks_suspect *suspect,
+                            const lks_outline *outline, const lks_findings *findings)
+{
+    return !suspect->is_run && outline->all[LKS_AGAINST] >= LKS_WAYS &&
+           permanence_of(slab, suspect, outline, findings) == LASTING;
+}
+
 /* What nature makes so often that no other record could clear it. */
 static bool is_natural(const lks_slab *slab, const lks_suspect *suspect, const lks_outline *outline,
                        lks_kin kin, const lks_findings *findings)
@@ -129,12 +179,13 @@ static bool is_natural(const lks_slab *slab, const lks_suspect *suspect, const l
     if (is_just_night(slab, suspect, outline))
         return true;
     switch (suspect->idea.flaw) {
-    case LKS_STALE: /* what is night in two records running is a frozen band */
+    case LKS_STALE:
         return repeats_by_chance(slab, suspect, outline) ||
-               (!kin.telling && (lks_sides_of(outline) < 2 || lks_is_band(outline)));
+               (!kin.telling && is_lasting_night(slab, suspect, outline));
     case LKS_SCALED:
-        return !lks_crosses_the_day(slab, suspect, outline) &&
-               is_zonal_step(slab, suspect, outline);
+        return (!lks_crosses_the_day(slab, suspect, outline) &&
+                is_zonal_step(slab, suspect, outline)) ||
+               is_round_island(slab, suspect, outline, findings);
     case LKS_BROKEN: /* a belt that fades out somewhere has no second end */
         return (suspect->is_run && outline->all[LKS_AGAINST] > 0 &&
                 lks_sides_of(outline) < LKS_WAYS) ||
@@ -152,6 +203,11 @@ static bool must_be_new(const lks_slab *slab, const lks_suspect *suspect,
 {
     if (lks_crosses_the_day(slab, suspect, outline))
         return false;
+    /* A model may start with a step round the tropics. */
+    if (suspect->idea.flaw == LKS_SCALED && slab->axes[0].length > 1 &&
+        3 * rows_beyond_equator(slab, suspect, outline) * slab->axes[1].length * outline->depth >=
+            outline->cells)
+        return true;
     if ((suspect->idea.flaw == LKS_SCALED ? lks_voiced_sides_of(outline) : lks_sides_of(outline)) <
             2 ||
         (slab->geometry == LKS_LINE && outline->all[LKS_FOR] < 2))
@@ -183,7 +239,9 @@ static bool stands_among_edges(const lks_slab *slab, const lks_suspect *suspect,
 {
     const lks_flaw flaw = suspect->idea.flaw;
     /* An island would stay, so in a shape that passes a few faces may be spoilt by a kink. */
-    const size_t excused = stay == PASSING ? lks_faces_in(outline->all) / 8 : 0;
+    const size_t excused = suspect->repair == LKS_FLAWLESS && lks_has_exact_ends(outline) ? SIZE_MAX
+                           : stay == PASSING ? lks_faces_in(outline->all) / 8
+                                             : 0;
     if (!lks_has_footprint(outline) ||
         (flaw == LKS_SCALED &&
          (kin.across_planes || (outline->all[LKS_AGAINST] > excused && !slab->mesh))))
@@ -243,11 +301,24 @@ static bool has_several_values(const lks_slab *slab, const lks_suspect *suspect,
     return false;
 }
 
+/* A limit or a polar night is reached gradually, and fixed boundaries face each other. */
+static bool is_the_only_halt(const lks_slab *slab, const lks_suspect *suspect,
+                             const lks_outline *outline)
+{
+    const lks_census *census = lks_take_census(slab, suspect->seed);
+    return slab->geometry == LKS_MAP && census->zero == 0 && lks_sides_of(outline) <= 2 &&
+           outline->all[LKS_FOR] == lks_faces_in(outline->all) &&
+           outline->all[LKS_FOR] >= 2 * LKS_LEAST_RUN &&
+           census->frozen * outline->depth == outline->cells;
+}
+
 /* Whether it is so plain that only faces as plain could be its like. */
 static bool is_telling(const lks_slab *slab, const lks_suspect *suspect, const lks_outline *outline)
 {
     if (is_mask_like(slab, suspect, outline))
         return false;
+    if (suspect->idea.flaw == LKS_STALE && is_the_only_halt(slab, suspect, outline))
+        return true;
     if (suspect->idea.flaw == LKS_STALE)
         return (2 * outline->telling > outline->all[LKS_FOR] ||
                 outline->telling >= LKS_LEAST_SIDE || lks_exact_faces_of(outline) >= 2) &&
@@ -306,8 +377,8 @@ static verdict judge(const lks_slab *slab, const lks_suspect *suspect, const lks
     if (stay == LASTING && !is_pattern(kin) && outline.all[LKS_AGAINST] + outline.all[LKS_MUTE] > 0)
         return CLEARED;
     /* A coast may have one factor too, but it stays. */
-    if (stay == PASSING && suspect->repair == LKS_FLAWLESS && kin.telling &&
-        lks_voiced_sides_of(&outline) >= 3)
+    if ((stay == PASSING || (stay == UNKNOWN && slab->mesh)) && suspect->repair == LKS_FLAWLESS &&
+        kin.telling && lks_voiced_sides_of(&outline) >= 3)
         return UNLIKELY;
     const bool stands = habit <= LKS_EDGED
                             ? stands_among_edges(slab, suspect, &outline, kin, stay)
@@ -349,7 +420,8 @@ static bool convict_from(const lks_slab *slab, const lks_suspect *suspects, size
         more |= own != CLEARED && own < least;
         if (own >= least) {
             lks_paint(slab, suspect, LKS_CLAIMED, 1);
-            add_finding(slab, suspect, findings);
+            const lks_suspect shown = lks_without_zeros(slab, suspect);
+            add_finding(slab, &shown, findings);
         }
     }
     return more;

@@ -164,8 +164,9 @@ static lks_status build(const lks_chemistry_port *port, const char *defines, lks
     const lks_recipe *recipe = &port->device->recipe;
     const lks_status status =
         lks_device_build(port->device, lks_block_shape_source(&port->shape), defines, err);
-    /* The budgets are part of the exported CUDA source. */
-    if (status == LKS_EINPUT && err && *recipe->code && recipe->backend == LKS_BACKEND_CUDA)
+    /* Code that loaded has the wrong seal, and the budgets are part of the exported CUDA source. */
+    if (status == LKS_EINPUT && err && port->device->report.origin == LKS_CODE_GIVEN &&
+        recipe->backend == LKS_BACKEND_CUDA)
         return lks_fail(err, status, "%s (chemistry is exported with budgets=true)", err->message);
     return status;
 }

@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
     waves broad, fine;
-    double declination, noon, hours;
+    double declination, noon, hours, power;
     uint64_t seed;
 } weather;
 
@@ -86,7 +86,7 @@ static double value_of(family kind, const weather *sky, const double *at, double
                        double noise)
 {
     const double broad = height(&sky->broad, at, time), smooth = 1.0 + 0.8 * broad;
-    const double day = fmax(sun, 0.0);
+    const double day = pow(fmax(sun, 0.0), sky->power);
     switch (kind) {
     case SMOOTH:
         return smooth;
@@ -167,6 +167,33 @@ static void lay_out(const field_recipe *recipe, made_field *made)
     assert_ok(lks_dataset_add(&made->set, "q", "", LKS_F64, &shape, &made->field, ERR));
 }
 
+/* [radian] By Newton's method on Legendre's polynomial. */
+static double gaussian_latitude(size_t row, size_t rows)
+{
+    const double n = (double)rows;
+    double x = -cos(M_PI * ((double)row + 0.75) / (n + 0.5));
+    for (size_t round = 0; round < 4; round++) {
+        double before = 1.0, own = x;
+        for (size_t k = 2; k <= rows; k++) {
+            const double next =
+                ((2.0 * (double)k - 1.0) * x * own - ((double)k - 1.0) * before) / (double)k;
+            before = own, own = next;
+        }
+        x -= own * (x * x - 1.0) / (n * (x * own - before));
+    }
+    return asin(x);
+}
+
+/* [degree] */
+static double latitude_of(variation grid, size_t row, size_t rows)
+{
+    const double own = grid.spacing == GAUSSIAN ? gaussian_latitude(row, rows) * 180.0 / M_PI
+                       : grid.spacing == WITH_POLES
+                           ? (double)row * 180.0 / (double)(rows - 1) - 90.0
+                           : ((double)row + 0.5) * 180.0 / (double)rows - 90.0;
+    return grid.southward ? -own : own;
+}
+
 /* Fills the latitude and longitude of each column in degrees, and stores those that are known. */
 static void place_columns(const field_recipe *recipe, lks_random *random, made_field *made,
                           double *lat, double *lon)
@@ -182,8 +209,9 @@ static void place_columns(const field_recipe *recipe, lks_random *random, made_f
     for (size_t i = 0; i < count; i++) {
         const size_t row = i / width;
         const double n = (double)order[i];
-        lat[i] = spiral ? asin((2.0 * n + 1.0) / (double)count - 1.0) * 180.0 / M_PI
-                        : ((double)row + 0.5) * 180.0 / (double)rows - 90.0;
+        lat[i] = spiral          ? asin((2.0 * n + 1.0) / (double)count - 1.0) * 180.0 / M_PI
+                 : i % width > 0 ? lat[i - 1]
+                                 : latitude_of(recipe->variation, row, rows);
         lon[i] =
             spiral ? fmod(n * 137.50776405, 360.0) : (double)(i % width) * 360.0 / (double)width;
     }
@@ -209,8 +237,9 @@ static void fill_column(const field_recipe *recipe, const weather *sky, made_fie
                         column % made->lengths[LON] * made->strides[LON];
     for (size_t t = 0; t < made->lengths[TIME]; t++) {
         const double hour = lon - sky->noon + (double)t * sky->hours * M_PI / 12.0;
-        const double sun =
-            sin(lat) * sin(sky->declination) + cos(lat) * cos(sky->declination) * cos(hour);
+        const double sun = sin(lat) * sin(sky->declination) +
+                           cos(lat) * cos(sky->declination) * cos(hour) +
+                           recipe->variation.twilight;
         for (size_t k = 0; k < made->lengths[LEV]; k++) {
             const size_t flat = base + t * made->strides[TIME] + k * made->strides[LEV];
             const double noise = lks_random_at(sky->seed, flat) - 0.5;
@@ -233,6 +262,7 @@ made_field make_field(const field_recipe *recipe)
     /* One in five is an equinox, when the terminator is two straight lines. */
     sky.declination = lks_random_below(&random, 5) ? between(&random, -0.41, 0.41) : 0.0;
     sky.noon = between(&random, 0.0, 2.0 * M_PI);
+    sky.power = exp(recipe->variation.steepening);
     sky.hours = between(&random, 0.2, 6.0);
     const size_t columns = recipe->lengths[LAT] * recipe->lengths[LON];
     made_field made = {0};

@@ -56,6 +56,16 @@ extern const char *const family_names[FAMILIES], *const layout_names[LAYOUTS];
 
 enum { TIME, LEV, LAT, LON, AXES }; /* cells stand in for LON, with one LAT */
 
+typedef enum { CENTRED, GAUSSIAN, WITH_POLES, SPACINGS } spacing;
+
+/* All zero is a centred grid from the south, whose days end at the horizon. */
+typedef struct {
+    spacing spacing;
+    bool southward;
+    double twilight;   /* added to the sun's cosine */
+    double steepening; /* the logarithm of a power of that cosine */
+} variation;
+
 typedef struct {
     family family;
     layout layout;
@@ -63,6 +73,7 @@ typedef struct {
     double magnitude;
     bool single; /* rounded to float */
     uint64_t seed;
+    variation variation;
 } field_recipe;
 
 typedef struct {

@@ -15,7 +15,8 @@ typedef struct {
 
 static bench bench_of(family kind, layout order, size_t records, size_t levels, size_t rows)
 {
-    const field_recipe recipe = {kind, order, {records, levels, rows, 2 * rows}, 1e-9, false, 7};
+    const field_recipe recipe = {kind, order, {records, levels, rows, 2 * rows}, 1e-9, false,
+                                 7,    {0}};
     bench made = {.made = make_field(&recipe)};
     made.values = made.made.field->data;
     made.count = lks_shape_count(&made.made.field->shape);

@@ -9,7 +9,17 @@ const char *const fault_names[FAULTS] = {"stale", "zeroed", "times 3", "over 3"}
 const char *const place_names[PLACES] = {"anywhere", "at a pole", "at an edge",
                                          "at the terminator"};
 
-static field_recipe draw_recipe(lks_random *random, size_t families)
+static variation draw_variation(lks_random *random)
+{
+    static const double twilights[] = {0.0, 0.0, 0.0145, 0.1}; /* by refraction, and civil */
+    variation drawn = {.spacing = (spacing)lks_random_below(random, SPACINGS)};
+    drawn.southward = lks_random_below(random, 2);
+    drawn.twilight = twilights[lks_random_below(random, LKS_COUNT(twilights))];
+    drawn.steepening = lks_random_below(random, 2) ? lks_random_uniform(random) - 0.6 : 0.0;
+    return drawn;
+}
+
+static field_recipe draw_recipe(lks_random *random, size_t families, uint64_t seed)
 {
     static const size_t rows[] = {32, 48, 64, 90};
     field_recipe recipe = {.family = (family)lks_random_below(random, families)};
@@ -21,6 +31,8 @@ static field_recipe draw_recipe(lks_random *random, size_t families)
     recipe.magnitude = pow(10.0, 60.0 * lks_random_uniform(random) - 30.0);
     recipe.single = lks_random_below(random, 2);
     recipe.seed = lks_random_next(random);
+    if (seed >= FIRST_VARIED_SEED)
+        recipe.variation = draw_variation(random);
     return recipe;
 }
 
@@ -224,7 +236,7 @@ static void carry_out(lks_random *random, made_field made, trial *plan, bool pla
 trial planted_trial(uint64_t seed)
 {
     lks_random random = {seed};
-    trial plan = {.recipe = draw_recipe(&random, PLANTED_FAMILIES)};
+    trial plan = {.recipe = draw_recipe(&random, PLANTED_FAMILIES, seed)};
     plan.fault = (fault)lks_random_below(&random, FAULTS);
     plan.place = (place)lks_random_below(&random, PLACES);
     plan.is_run = lks_random_below(&random, 2) || plan.recipe.layout >= GRIDS;
@@ -239,7 +251,7 @@ trial planted_trial(uint64_t seed)
 trial clean_trial(uint64_t seed)
 {
     lks_random random = {~seed};
-    trial plan = {.recipe = draw_recipe(&random, FAMILIES)};
+    trial plan = {.recipe = draw_recipe(&random, FAMILIES, seed)};
     carry_out(&random, make_field(&plan.recipe), &plan, false);
     return plan;
 }

@@ -24,6 +24,9 @@ typedef struct {
     size_t excess;           /* cells reported that were not planted */
 } trial;
 
+/* From this seed on, the latitudes and the law of the day vary too. */
+enum { FIRST_VARIED_SEED = 1000000000 };
+
 trial planted_trial(uint64_t seed);
 trial clean_trial(uint64_t seed);
 /* A fault of the least size in a model's file, in one of its variables on (time, lev, lat, lon). */

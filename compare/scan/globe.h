@@ -1,0 +1,50 @@
+/* A plane seen as a global grid. */
+#ifndef LKS_COMPARE_SCAN_GLOBE_H
+#define LKS_COMPARE_SCAN_GLOBE_H
+
+#include "compare/scan/slab.h"
+
+#include <math.h>
+
+typedef enum { LKS_CENTRED, LKS_GAUSSIAN, LKS_WITH_POLES, LKS_GLOBAL_GRIDS } lks_latitudes;
+
+typedef struct {
+    size_t origin;
+    lks_extent parallels, meridians;
+    lks_latitudes latitudes;
+    double dusk; /* the greatest magnitude of the night */
+} lks_globe;
+
+/* It is day where cos(latitude) cos(longitude - noon) + tilt sin(latitude) exceeds the horizon. */
+typedef struct {
+    double noon, tilt, horizon;
+} lks_circle;
+
+/* The axis from pole to pole. */
+static inline size_t lks_polar_axis(const lks_slab *slab)
+{
+    return slab->axes[0].length > slab->axes[1].length;
+}
+
+static inline size_t lks_cell_on(const lks_globe *map, size_t parallel, size_t meridian)
+{
+    return map->origin + parallel * map->parallels.stride + meridian * map->meridians.stride;
+}
+
+static inline bool lks_is_dark(const lks_slab *slab, const lks_globe *map, size_t parallel,
+                               size_t meridian)
+{
+    return fabs(slab->values[lks_cell_on(map, parallel, meridian)]) <= map->dusk;
+}
+
+double lks_latitude_of(const lks_globe *map, size_t parallel); /* [radian] */
+/* Whether the map's are the likely kind, by the coordinates or else by the values at the poles. */
+bool lks_may_have_latitudes(const lks_slab *slab, lks_globe map);
+
+/* [radian] between meridians */
+static inline double lks_spacing_of(const lks_globe *map)
+{
+    return 2.0 * M_PI / (double)map->meridians.length;
+}
+
+#endif
