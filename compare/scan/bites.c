@@ -168,11 +168,12 @@ static stretch shrink(const rim *in, stretch excused, double *circle)
     return excused;
 }
 
-/* Refraction widens the day by less than this. Transport may by more, but not to a circle: at an
- * equinox, half of its straight edge would pass for a bite. */
-static bool is_of_the_sun(const double *circle)
+/* Twilight widens the day to a circle. Transport widens it too, and at an equinox half of its
+ * straight edge would pass for a bite. But it leaves no smooth day. */
+static bool is_of_the_sun(const rim *in, const double *circle)
 {
-    return fabs(circle[TILT]) < 0.6 && circle[HORIZON] > -0.02 && circle[HORIZON] < 0.4;
+    const double lowest = lks_take_census(in->slab, in->map.origin)->smooth_day ? -0.4 : -0.02;
+    return fabs(circle[TILT]) < 0.6 && circle[HORIZON] > lowest && circle[HORIZON] < 0.4;
 }
 
 /* Keeps the circle that needs the shortest stretch excused. */
@@ -186,7 +187,7 @@ static void seek_circle(const rim *in, parting *best)
             continue;
         own.excused = shrink(in, own.excused, own.circle);
         if (own.excused.end - own.excused.start < best->excused.end - best->excused.start &&
-            is_of_the_sun(own.circle))
+            is_of_the_sun(in, own.circle))
             *best = own;
     }
 }

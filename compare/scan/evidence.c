@@ -163,13 +163,6 @@ static bool is_cut_off(const lks_slab *slab, const double v[LKS_RAY], bool low)
     return inside.error < 0.3 && inside.value / v[0] > 0.0 && !(low && slab->mesh);
 }
 
-/* The sun does not stand still, though dawn may mirror the dusk of the record before. */
-static bool is_daylit(const lks_slab *slab, size_t cell)
-{
-    const lks_census *census = lks_seek_night(slab, cell);
-    return (census->dawns || census->dusk > 0.0) && fabs(slab->values[cell]) > census->dusk;
-}
-
 static lks_vote vote_on_frozen(const lks_slab *slab, lks_site inner, lks_site outer, size_t way)
 {
     if (!(slab->marks[outer.cell] & LKS_CHANGED))
@@ -192,10 +185,11 @@ static lks_vote vote_on_frozen(const lks_slab *slab, lks_site inner, lks_site ou
         (slab->values[opposite.cell - slab->records.stride] - slab->values[opposite.cell]) /
                 change[0] <
             0.0;
-    /* But only along a line, which the cells of a mesh do not follow to the last digit. */
+    /* But only along a line, which the cells of a mesh do not follow to the last digit. Nor does
+     * the sun stand still, though dawn may mirror the dusk of the record before. */
     const bool moves = fabs(change[0]) > 1e3 * lks_rounding(slab, own);
     if (was_a_pattern(slab, inner))
-        return (moves && (slab->mesh || is_daylit(slab, inner.cell))) ||
+        return (moves && (slab->mesh || lks_is_daylit(slab, inner.cell))) ||
                        (!turns && is_cut_off(slab, change, false))
                    ? (lks_vote){.opinion = LKS_FOR, .weight = 1.0, .telling = true, .exact = moves}
                    : plain_vote(LKS_GRADUAL);

@@ -251,3 +251,9 @@ bool lks_has_night(const lks_slab *slab, size_t cell)
     const lks_census *census = lks_seek_night(slab, cell);
     return census->round && census->dusk == 0.0;
 }
+
+bool lks_is_daylit(const lks_slab *slab, size_t cell)
+{
+    const lks_census *census = lks_seek_night(slab, cell);
+    return (census->dawns || census->dusk > 0.0) && fabs(slab->values[cell]) > census->dusk;
+}

@@ -34,6 +34,8 @@ lks_night_misfit lks_misfit_of(const lks_slab *slab, const lks_globe *map, lks_c
 lks_night lks_read_night(const lks_slab *slab, size_t origin, double value);
 /* The census of a cell's plane, with its night. */
 const lks_census *lks_seek_night(const lks_slab *slab, size_t cell);
+/* Whether a cell lies in the day of a plane that seems to have a night. */
+bool lks_is_daylit(const lks_slab *slab, size_t cell);
 /* Whether a cell's plane has a sound night of zeros. */
 bool lks_has_night(const lks_slab *slab, size_t cell);
 

@@ -329,7 +329,7 @@ static bool shows_a_factor(const lks_slab *slab, const lks_suspect *suspect,
              3.0 * suspect->score > (double)faces));
 }
 
-static bool has_both_ends(const lks_outline *outline)
+bool lks_has_both_ends(const lks_outline *outline)
 {
     return is_full_run(outline) && outline->votes[2][LKS_FOR] > 0 && outline->votes[3][LKS_FOR] > 0;
 }
@@ -338,8 +338,8 @@ bool lks_shows_an_end_and_more(const lks_outline *outline)
 {
     const size_t ends = outline->votes[2][LKS_FOR] + outline->votes[3][LKS_FOR];
     const size_t flank = lks_larger(outline->votes[0][LKS_FOR], outline->votes[1][LKS_FOR]);
-    return has_both_ends(outline) || (is_full_run(outline) && ends > 0 &&
-                                      flank >= lks_smaller(outline->cells, 2 * LKS_LEAST_RUN));
+    return lks_has_both_ends(outline) || (is_full_run(outline) && ends > 0 &&
+                                          flank >= lks_smaller(outline->cells, 2 * LKS_LEAST_RUN));
 }
 
 /* One short stretch of a natural edge may be straight and abrupt, and where a field hardly changes,
@@ -357,7 +357,7 @@ static bool shows_a_hole(const lks_outline *outline)
     const size_t flank = lks_larger(agreeing(outline->votes[0]), agreeing(outline->votes[1]));
     const bool ends =
         (all[LKS_MUTE] == 0 || lks_larger(all[LKS_NO_FACE], flank) >= outline->cells) &&
-        has_both_ends(outline);
+        lks_has_both_ends(outline);
     /* A frozen pattern says much by itself, but rounding may freeze one beside a limit. */
     const bool pattern = lks_exact_faces_of(outline) >=
                              (outline->cells >= LKS_LEAST_RUN / 2 ? 1U : 2U) * LKS_LEAST_SIDE ||
@@ -456,8 +456,9 @@ bool lks_is_borne_out(const lks_slab *slab, const lks_suspect *suspect, const lk
          (outline->columns == 1 && outline->rows >= LKS_LEAST_RUN / 2)))
         return false;
 
-    /* In values of few digits, a cell or two may stay by chance. */
-    if (flaw == LKS_STALE && outline->cells < LKS_LEAST_SIDE)
+    /* In values of few digits, a cell or two may stay by chance, and more where little changes. */
+    const bool faint = outline->telling > 0 && lks_exact_faces_of(outline) == 0;
+    if (flaw == LKS_STALE && outline->cells < (faint ? LKS_LEAST_RUN / 2 : LKS_LEAST_SIDE))
         return false;
     /* A few cells of a mesh may be adjacent in memory by chance. */
     if (slab->mesh && all[LKS_MUTE] > support && support < LKS_LEAST_RUN)
@@ -474,10 +475,11 @@ static bool is_repaired(const lks_slab *slab, lks_suspect *suspect, const lks_ou
     suspect->repair = trial.repair;
     /* Rivals differ by a few faces whose votes are unsure, and the true one repairs best. Night
      * would hide more of it than of a rival. */
-    if (trial.repair > LKS_FUTILE)
-        suspect->score = lks_has_night(slab, suspect->seed)
-                             ? suspect->score + lks_most(trial.relief, 0.0)
-                             : trial.faces_mended * lks_likelihood_of(slab, suspect);
+    if (trial.repair > LKS_FUTILE) {
+        if (!lks_has_night(slab, suspect->seed))
+            suspect->score = trial.faces_mended * lks_likelihood_of(slab, suspect);
+        suspect->score += lks_most(trial.relief, 0.0);
+    }
     return suspect->repair == LKS_FLAWLESS || (borne_out && suspect->repair == LKS_HELPFUL);
 }
 
@@ -491,7 +493,10 @@ static bool is_worth_surfaces(const lks_slab *slab, const lks_suspect *suspect,
 
 bool lks_is_plausible(const lks_slab *slab, lks_suspect *suspect)
 {
-    if (slab->geometry != LKS_LINE && suspect->score < 1.0)
+    /* Beside the night, one end may have to outweigh a long flank that is unsure. */
+    const bool at_night =
+        suspect->idea.flaw == LKS_SCALED && suspect->is_run && lks_has_night(slab, suspect->seed);
+    if (slab->geometry != LKS_LINE && suspect->score < (at_night ? 0.3 : 1.0))
         return false;
     lks_outline outline = lks_outline_of(slab, suspect);
     if (suspect->idea.flaw == LKS_SCALED && outline.all[LKS_FOR] > 0 &&

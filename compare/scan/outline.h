@@ -53,6 +53,8 @@ bool lks_is_closed(const lks_outline *outline);
 bool lks_is_plain(const lks_slab *slab, const lks_outline *outline);
 /* Dozens of faces are exact, most are telling and none is against it. */
 bool lks_is_one_long_step(const lks_outline *outline);
+/* It is one row or a run, of full size, and both ends are for it. */
+bool lks_has_both_ends(const lks_outline *outline);
 /* It is a run of full size. One end is for it, and so is the other, or a flank of 32 faces or all.
  */
 bool lks_shows_an_end_and_more(const lks_outline *outline);

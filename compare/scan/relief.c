@@ -219,7 +219,9 @@ static lks_trial repair_at_night(const lks_slab *slab, const lks_suspect *suspec
     const double faces = lks_mean_relief(lks_relief_of_faces(slab, suspect));
     const bool full = lks_has_full_size(suspect, outline) &&
                       lks_paint(slab, suspect, LKS_ZERO, 0) + LKS_LEAST_SIDE <= outline->cells;
-    const bool likely = outline->telling > 0 || fabs(suspect->idea.jump) < LKS_STEEPEST_LOG_FACTOR;
+    const double size = fabs(suspect->idea.jump);
+    const bool likely =
+        outline->telling > 0 || (size >= LKS_RARE_LOG_FACTOR && size < LKS_STEEPEST_LOG_FACTOR);
     return (lks_trial){.repair = full && likely && faces >= IN_SUNLIGHT ? LKS_FLAWLESS
                                  : faces < -MARGIN / 2.0                ? LKS_FUTILE
                                                                         : LKS_HELPFUL,

@@ -25,6 +25,7 @@ static void fit_plane(const lks_slab *slab, size_t origin, lks_sunlight *light)
         return;
     const lks_night night = lks_read_night(slab, origin, census->dusk);
     *light = lks_fit_sunlight(slab, night.map, night.circle);
+    slab->census[lks_plane_of(slab, origin)].smooth_day = light->fits;
     /* A coast may be as sharp, and only its shape tells it from a terminator. */
     light->fits &= light->power > 0.0 || night.sound;
 }

@@ -1,6 +1,7 @@
 /* Reads a variable in slabs, each through all its records before the next. */
 #include "compare/scan/subject.h"
 
+#include "compare/comparison.h"
 #include "compare/scan/jump.h"
 #include "compare/tiling.h"
 #include "core/sizes.h"

@@ -6,7 +6,7 @@
 enum { LENGTH = 5, MOST_PARALLELS = 48, MOST_STRIPS = 4 * MOST_PARALLELS, ROUNDS = 40 };
 enum { NOON, TILT, HORIZON }; /* the unknowns */
 
-static const double SMOOTH = 0.003; /* a misfit */
+static const double SMOOTH = 0.003, HOPELESS = 0.3; /* misfits */
 static const double STEEPEST =
     3.5; /* a power; the search ends near 4 for what is steeper than any */
 static const double FOURTH_DIFFERENCE[LENGTH] = {1.0, -4.0, 6.0, -4.0, 1.0};
@@ -171,11 +171,13 @@ static double roughness_at_poles(const lks_slab *slab, const lks_sunlight *light
     return least;
 }
 
-/* The first steps try a root and a square. */
+/* Powers from a third to nearly 3 in steps of a root of 2, and then ever finer round the best. */
 static lks_sunlight fit_fading(const lks_globe *map, const strips *in, lks_circle guess)
 {
-    lks_sunlight best = fit_power(map, in, guess, 1.0);
-    for (int halvings = 0; halvings < 6; halvings++) {
+    lks_sunlight best = {.power = 1.0, .misfit = HUGE_VAL};
+    for (int steps = -3; steps <= 3; steps++)
+        prefer(&best, fit_power(map, in, guess, exp2(0.5 * steps)));
+    for (int halvings = 2; halvings < 6 && best.misfit < HOPELESS; halvings++) {
         const double power = best.power, step = exp2(ldexp(1.0, -halvings));
         prefer(&best, fit_power(map, in, guess, power * step));
         prefer(&best, fit_power(map, in, guess, power / step));

@@ -86,7 +86,9 @@ static bool is_on_the_floor(const lks_slab *slab, const lks_suspect *suspect,
             if (fabs(slab->values[cell]) != lks_take_census(slab, cell)->least)
                 return false;
         }
-    return true;
+    const size_t origin = lks_plane_origin(slab, lks_plane_of(slab, suspect->first));
+    const lks_census *census = lks_take_census(slab, origin);
+    return 4 * lks_read_night(slab, origin, census->least).cells >= census->valid;
 }
 
 /* A field may stop at once at the horizon, and then its night has ends and corners. */
@@ -133,8 +135,9 @@ static bool is_zonal_step(const lks_slab *slab, const lks_suspect *suspect,
         outline->exact[end] + outline->exact[end + 1] > 0 ||
         outline->votes[end][LKS_FOR] + outline->votes[end + 1][LKS_FOR] > 2 * outline->depth)
         return false;
-    const size_t *needed = ends > 0 || lks_is_one_long_step(outline) ? told : outline->exact;
-    for (size_t way = 2 * axis; way < 2 * axis + 2 && suspect->repair != LKS_FLAWLESS; way++)
+    const size_t *needed = ends > 0 ? told : outline->exact;
+    const bool proven = suspect->repair == LKS_FLAWLESS || lks_is_one_long_step(outline);
+    for (size_t way = 2 * axis; way < 2 * axis + 2 && !proven; way++)
         if (2 * needed[way] < lks_faces_in(outline->votes[way]) - outline->votes[way][LKS_MUTE])
             return true;
     return rows_beyond_equator(slab, suspect, outline) > 0 &&
@@ -231,7 +234,8 @@ static bool is_sharper_than_nature(const lks_outline *outline)
     const size_t *all = outline->all;
     return shown >= 3 || lks_shows_an_end_and_more(outline) ||
            (all[LKS_FOR] >= all[LKS_GRADUAL] &&
-            (shown == 2 || (touched >= 2 && 4 * all[LKS_MUTE] <= all[LKS_FOR])));
+            ((shown == 2 && all[LKS_MUTE] <= 3 * all[LKS_FOR]) ||
+             (touched >= 2 && 4 * all[LKS_MUTE] <= all[LKS_FOR])));
 }
 
 static bool stands_among_edges(const lks_slab *slab, const lks_suspect *suspect,
@@ -256,6 +260,14 @@ static bool stands_among_edges(const lks_slab *slab, const lks_suspect *suspect,
         return true;
     return flaw != LKS_BROKEN && (flaw == LKS_ZEROED || flaw == LKS_UNWRITTEN || kin.telling) &&
            lks_is_bite(slab, suspect, outline);
+}
+
+/* A pole has one value, so it shows no pattern where it is stale. */
+static bool is_stale_pole(const lks_slab *slab, const lks_suspect *suspect,
+                          const lks_outline *outline)
+{
+    return suspect->idea.flaw == LKS_STALE && lks_has_both_ends(outline) &&
+           outline->all[LKS_NO_FACE] >= outline->cells && lks_is_daylit(slab, suspect->first);
 }
 
 static bool stands_in_ragged(const lks_slab *slab, const lks_suspect *suspect,
@@ -366,8 +378,10 @@ static verdict judge(const lks_slab *slab, const lks_suspect *suspect, const lks
     const lks_habit habit = habit_around(slab, suspect, kin);
     /* In a mesh, a ring of cells at a limit faces every way, and may be adjacent in memory. */
     const bool ring = flaw == LKS_STALE && slab->mesh && !kin.telling;
+    /* It leaves too little of the plane to show a habit. */
+    const bool vast = 4 * outline.cells > 3 * slab->axes[0].stride * slab->axes[0].length;
     if (habit == LKS_SEAMLESS || (habit == LKS_FADING && !ring && is_sharper_than_nature(&outline)))
-        return habit == LKS_SEAMLESS && flaw != LKS_BROKEN ? UNNATURAL : UNLIKELY;
+        return habit == LKS_SEAMLESS && flaw != LKS_BROKEN && !vast ? UNNATURAL : UNLIKELY;
     /* At a pole, the night of one row is a break with three sides, and twilight blurs some. */
     if (doubtful || (flaw == LKS_BROKEN && (outline.all[LKS_NO_FACE] > 0 ||
                                             8 * outline.all[LKS_UNSURE] > outline.all[LKS_FOR])))
@@ -379,6 +393,8 @@ static verdict judge(const lks_slab *slab, const lks_suspect *suspect, const lks
     /* A coast may have one factor too, but it stays. */
     if ((stay == PASSING || (stay == UNKNOWN && slab->mesh)) && suspect->repair == LKS_FLAWLESS &&
         kin.telling && lks_voiced_sides_of(&outline) >= 3)
+        return UNLIKELY;
+    if (is_stale_pole(slab, suspect, &outline))
         return UNLIKELY;
     const bool stands = habit <= LKS_EDGED
                             ? stands_among_edges(slab, suspect, &outline, kin, stay)
