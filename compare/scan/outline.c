@@ -478,7 +478,7 @@ static bool is_repaired(const lks_slab *slab, lks_suspect *suspect, const lks_ou
     if (trial.repair > LKS_FUTILE) {
         if (!lks_has_night(slab, suspect->seed))
             suspect->score = trial.faces_mended * lks_likelihood_of(slab, suspect);
-        suspect->score += lks_most(trial.relief, 0.0);
+        suspect->score += 2.0 * lks_most(trial.relief, 0.0);
     }
     return suspect->repair == LKS_FLAWLESS || (borne_out && suspect->repair == LKS_HELPFUL);
 }

@@ -318,9 +318,11 @@ static bool is_the_only_halt(const lks_slab *slab, const lks_suspect *suspect,
                              const lks_outline *outline)
 {
     const lks_census *census = lks_take_census(slab, suspect->seed);
+    const size_t *all = outline->all, faces = lks_faces_in(all);
+    const double value = fabs(slab->values[suspect->seed]);
+    const bool extreme = value == census->least || value == census->most;
     return slab->geometry == LKS_MAP && census->zero == 0 && lks_sides_of(outline) <= 2 &&
-           outline->all[LKS_FOR] == lks_faces_in(outline->all) &&
-           outline->all[LKS_FOR] >= 2 * LKS_LEAST_RUN &&
+           faces >= 2 * LKS_LEAST_RUN && all[LKS_FOR] >= (extreme ? faces : faces / 4) &&
            census->frozen * outline->depth == outline->cells;
 }
 

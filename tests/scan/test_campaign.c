@@ -13,11 +13,6 @@ typedef struct {
     score whole, partial;
 } row;
 
-static bool is_exact(const trial *done)
-{
-    return done->found == done->changed && done->excess == 0;
-}
-
 static void count_in(row *line, const trial *done)
 {
     score *kind = done->changed == done->planted ? &line->whole : &line->partial;
@@ -119,15 +114,6 @@ TEST(planted_faults_are_found_and_located)
     assert_true(100 * all.partial.found >= 80 * all.partial.trials);
 }
 
-static void assert_located(const uint64_t *seeds, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        const trial done = planted_trial(seeds[i]);
-        if (done.changed == 0 || !is_exact(&done))
-            FAIL("the fault of seed %llu was not located", (unsigned long long)seeds[i]);
-    }
-}
-
 /* Night, the terminator, a change of sign or the edge hides two sides or more of each. */
 TEST(faults_that_show_few_sides_are_located)
 {
@@ -199,14 +185,13 @@ TEST(faults_that_join_the_night_are_located)
     assert_located(seeds, LKS_COUNT(seeds));
 }
 
-/* Cells that the circle of the night may hold are not reported. */
-TEST(a_shallow_bite_out_of_the_day_is_found_by_its_faces)
+TEST(a_shallow_bite_out_of_the_day_is_located)
 {
-    static const uint64_t seeds[] = {20007576, 50005643, 93047917, 97042913};
-    for (size_t i = 0; i < LKS_COUNT(seeds); i++) {
-        const trial done = planted_trial(seeds[i]);
-        assert_true(done.found > 0 && done.excess == 0);
-    }
+    static const uint64_t seeds[] = {20007576, 93047917, 97042913};
+    assert_located(seeds, LKS_COUNT(seeds));
+    /* Some of its cells lie where the circle of the night has play. */
+    const trial done = planted_trial(50005643);
+    assert_true(done.found > 0 && done.excess == 0);
 }
 
 TEST(a_floor_that_stays_where_the_day_has_come_is_located)
@@ -234,6 +219,38 @@ TEST(runs_in_a_coarse_mesh_are_located)
 {
     static const uint64_t seeds[] = {30020813, 30023752, 30000782, 61003965};
     assert_located(seeds, LKS_COUNT(seeds));
+}
+
+TEST(whole_rows_are_located_at_the_equator_in_noise_and_where_the_field_is_zonal)
+{
+    static const uint64_t seeds[] = {100075712, 100355204, 100298988,
+                                     94144255,  99310410,  100068700};
+    assert_located(seeds, LKS_COUNT(seeds));
+}
+
+TEST(runs_are_located_through_a_change_of_sign)
+{
+    static const uint64_t seeds[] = {100212881, 100095489};
+    assert_located(seeds, LKS_COUNT(seeds));
+}
+
+TEST(the_rest_of_a_plane_or_a_polar_row_is_not_taken_for_the_run)
+{
+    static const uint64_t seeds[] = {100027585, 100118703,  100354062, 100383991,
+                                     93068667,  1000104988, 1000112642};
+    assert_located(seeds, LKS_COUNT(seeds));
+}
+
+TEST(a_small_frozen_block_is_located_in_noise)
+{
+    static const uint64_t seeds[] = {100028132};
+    assert_located(seeds, LKS_COUNT(seeds));
+}
+
+TEST(a_belt_with_no_ice_and_a_front_at_its_limit_raise_nothing)
+{
+    static const uint64_t seeds[] = {99706666, 1000005457, 1000005288, 1000005257};
+    assert_passed(seeds, LKS_COUNT(seeds));
 }
 
 TEST(nearly_square_islands_and_a_saturated_front_raise_nothing)
@@ -305,7 +322,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(boxes_with_exact_faces_are_located_though_their_repair_helps_little),
         cmocka_unit_test(long_runs_are_located_from_a_part_of_a_flank),
         cmocka_unit_test(faults_that_join_the_night_are_located),
-        cmocka_unit_test(a_shallow_bite_out_of_the_day_is_found_by_its_faces),
+        cmocka_unit_test(a_shallow_bite_out_of_the_day_is_located),
         cmocka_unit_test(a_floor_that_stays_where_the_day_has_come_is_located),
         cmocka_unit_test(runs_round_the_pole_of_a_mesh_are_located),
         cmocka_unit_test(a_rival_suspect_does_not_hide_a_box),
@@ -315,6 +332,12 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_sharp_night_and_the_edges_of_two_clouds_raise_nothing),
         cmocka_unit_test(a_land_mask_that_is_nearly_a_circle_is_no_frozen_night),
         cmocka_unit_test(a_round_island_and_the_last_row_of_the_day_are_no_factor),
+        cmocka_unit_test(
+            whole_rows_are_located_at_the_equator_in_noise_and_where_the_field_is_zonal),
+        cmocka_unit_test(runs_are_located_through_a_change_of_sign),
+        cmocka_unit_test(the_rest_of_a_plane_or_a_polar_row_is_not_taken_for_the_run),
+        cmocka_unit_test(a_small_frozen_block_is_located_in_noise),
+        cmocka_unit_test(a_belt_with_no_ice_and_a_front_at_its_limit_raise_nothing),
         cmocka_unit_test(clean_fields_raise_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -256,6 +256,27 @@ trial clean_trial(uint64_t seed)
     return plan;
 }
 
+bool is_exact(const trial *done)
+{
+    return done->found == done->changed && done->excess == 0;
+}
+
+void assert_located(const uint64_t *seeds, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const trial done = planted_trial(seeds[i]);
+        if (done.changed == 0 || !is_exact(&done))
+            FAIL("the fault of seed %llu was not located", (unsigned long long)seeds[i]);
+    }
+}
+
+void assert_passed(const uint64_t *seeds, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (clean_trial(seeds[i]).excess > 0)
+            FAIL("an alarm on the clean field of seed %llu", (unsigned long long)seeds[i]);
+}
+
 static made_field read_field(const char *path, lks_random *random, trial *plan)
 {
     lks_source source;

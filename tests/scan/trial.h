@@ -32,6 +32,12 @@ trial clean_trial(uint64_t seed);
 /* A fault of the least size in a model's file, in one of its variables on (time, lev, lat, lon). */
 trial trial_in_file(const char *path, uint64_t seed);
 
+/* Every changed cell was reported, and none that was not planted. */
+bool is_exact(const trial *done);
+/* These fail the test unless each seed's fault is found exactly, or each clean field passes. */
+void assert_located(const uint64_t *seeds, size_t count);
+void assert_passed(const uint64_t *seeds, size_t count);
+
 /* For each value of a variable, whether its check's `where` holds it. The caller frees this. */
 bool *reported_cells(const lks_check *result, const char *name, const lks_shape *shape);
 
