@@ -4,6 +4,8 @@
 double lks_latitude_of(const lks_globe *map, size_t parallel)
 {
     static const double insets[LKS_GLOBAL_GRIDS] = {0.5, 0.75, 0.0}; /* [cell] from the pole */
+    if (map->given)
+        return map->given[parallel];
     const double inset = insets[map->latitudes];
     const double span = (double)map->parallels.length - 1.0 + 2.0 * inset;
     const double even = M_PI * (((double)parallel + inset) / span - 0.5);
@@ -19,15 +21,41 @@ static bool is_level(const lks_slab *slab, const lks_globe *map, size_t parallel
     return true;
 }
 
-bool lks_may_have_latitudes(const lks_slab *slab, lks_globe map)
+/* Not if the slab holds only a band of the grid. */
+static bool has_graticule(const lks_slab *slab)
 {
-    const lks_latitudes wanted = map.latitudes;
-    for (map.latitudes = LKS_CENTRED; map.latitudes < LKS_GLOBAL_GRIDS; map.latitudes++)
-        if (fabs(fabs(slab->first_latitude) + lks_latitude_of(&map, 0)) *
-                (double)map.parallels.length <
-            0.1)
-            return map.latitudes == wanted;
+    const size_t polar = lks_polar_axis(slab);
+    return slab->geometry == LKS_MAP && !slab->folded &&
+           slab->graticule.parallels == slab->axes[polar].length &&
+           slab->graticule.meridians == slab->axes[!polar].length;
+}
+
+static bool has_period(const lks_slab *slab, size_t meridians)
+{
+    return fabs(slab->graticule.period - (double)meridians) < 0.01;
+}
+
+bool lks_is_cyclic(const lks_slab *slab)
+{
+    return has_graticule(slab) && has_period(slab, slab->graticule.meridians - 1);
+}
+
+lks_globe lks_globe_of(const lks_slab *slab, size_t origin, double dusk)
+{
+    const size_t polar = lks_polar_axis(slab);
+    return (lks_globe){.origin = origin,
+                       .parallels = slab->axes[polar],
+                       .meridians = slab->axes[!polar],
+                       .period = slab->axes[!polar].length - lks_is_cyclic(slab),
+                       .given = has_graticule(slab) ? slab->graticule.latitudes : NULL,
+                       .dusk = dusk};
+}
+
+bool lks_may_have_latitudes(const lks_slab *slab, const lks_globe *map)
+{
+    if (slab->graticule.latitudes)
+        return map->given && has_period(slab, map->period) && map->latitudes == LKS_CENTRED;
     /* A pole is one point, so its row has one value. */
-    return (wanted == LKS_WITH_POLES) ==
-           (is_level(slab, &map, 0) && is_level(slab, &map, map.parallels.length - 1));
+    return (map->latitudes == LKS_WITH_POLES) ==
+           (is_level(slab, map, 0) && is_level(slab, map, map->parallels.length - 1));
 }

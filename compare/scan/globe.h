@@ -6,11 +6,14 @@
 
 #include <math.h>
 
+/* How the latitudes may lie, if no coordinates give them. */
 typedef enum { LKS_CENTRED, LKS_GAUSSIAN, LKS_WITH_POLES, LKS_GLOBAL_GRIDS } lks_latitudes;
 
 typedef struct {
     size_t origin;
     lks_extent parallels, meridians;
+    size_t period;       /* meridians in a full turn */
+    const double *given; /* latitudes, or NULL */
     lks_latitudes latitudes;
     double dusk; /* the greatest magnitude of the night */
 } lks_globe;
@@ -38,13 +41,17 @@ static inline bool lks_is_dark(const lks_slab *slab, const lks_globe *map, size_
 }
 
 double lks_latitude_of(const lks_globe *map, size_t parallel); /* [radian] */
-/* Whether the map's are the likely kind, by the coordinates or else by the values at the poles. */
-bool lks_may_have_latitudes(const lks_slab *slab, lks_globe map);
+lks_globe lks_globe_of(const lks_slab *slab, size_t origin, double dusk);
+/* Whether the map's are the likely kind, by the values at the poles. Given ones count as the first
+ * kind, if the longitudes go round. */
+bool lks_may_have_latitudes(const lks_slab *slab, const lks_globe *map);
+/* Whether the coordinates show that the last meridian repeats the first. */
+bool lks_is_cyclic(const lks_slab *slab);
 
 /* [radian] between meridians */
 static inline double lks_spacing_of(const lks_globe *map)
 {
-    return 2.0 * M_PI / (double)map->meridians.length;
+    return 2.0 * M_PI / (double)map->period;
 }
 
 #endif

@@ -1,5 +1,6 @@
 /* The one pass over every cell, which finds the few places that are worth a search. */
 #include "compare/scan/evidence.h"
+#include "compare/scan/globe.h"
 
 static void mark_states(const lks_slab *slab, size_t origin, lks_census *out)
 {
@@ -168,13 +169,21 @@ const lks_census *lks_take_census(const lks_slab *slab, size_t cell)
             mark_row(slab, origin, row, axis, &counted);
     for (size_t axis = 0; axis < 2 && slab->axes[0].length > 1; axis++) {
         const size_t last = slab->axes[axis].length - 1;
-        counted.wraps[axis] = wraps_round(slab, origin, axis);
+        counted.wraps[axis] = !lks_is_cyclic(slab) && wraps_round(slab, origin, axis);
         for (size_t i = 0; i < slab->axes[!axis].length && counted.wraps[axis]; i++)
             mark_face(slab, lks_site_at(slab, origin, axis ? i : last, axis ? last : i), axis,
                       &counted);
     }
     *census = counted;
     return census;
+}
+
+bool lks_has_a_finding(const lks_slab *slab, size_t origin)
+{
+    LKS_EACH_SITE (slab, origin, site)
+        if (slab->marks[site.cell] & LKS_CLAIMED)
+            return true;
+    return false;
 }
 
 bool lks_cross_date_line(const lks_slab *slab, lks_site *site, size_t way)

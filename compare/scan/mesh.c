@@ -9,7 +9,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { FARTHEST_RING = 6, MOST_FROM_BIN = 32 };
+enum { FARTHEST_RING = 6, MOST_FROM_BIN = 32, LONGEST_AXIS = 1 << 16 };
 
 typedef struct {
     double *angles[2]; /* in widths of a bin from the lowest; NaN if unknown */
@@ -32,6 +32,39 @@ static lks_status read_angles(const lks_source *source, const lks_variable *angl
         lks_decode(angle, LKS_IN_DOUBLE, raw, count, values, NULL);
     free(raw);
     return status;
+}
+
+static bool is_axis(const lks_variable *angle)
+{
+    return angle && angle->shape.rank == 1 && angle->shape.dims[0].length >= LKS_SHORTEST_SIDE &&
+           angle->shape.dims[0].length <= LONGEST_AXIS;
+}
+
+lks_status lks_read_graticule(const lks_source *source, const lks_variable *const angles[2],
+                              lks_graticule *out, lks_error *err)
+{
+    *out = (lks_graticule){0};
+    if (!is_axis(angles[0]) || !is_axis(angles[1]))
+        return LKS_OK;
+    const lks_dim *north = &angles[0]->shape.dims[0], *east = &angles[1]->shape.dims[0];
+    if (strcmp(north->name, east->name) == 0)
+        return LKS_OK;
+    out->latitudes = calloc(north->length + east->length, sizeof(double));
+    if (!out->latitudes)
+        return lks_no_memory(err);
+    double *longitudes = out->latitudes + north->length;
+    LKS_TRY(read_angles(source, angles[0], north->name, 0, north->length, out->latitudes, err));
+    LKS_TRY(read_angles(source, angles[1], east->name, 0, east->length, longitudes, err));
+    for (size_t i = 0; i < north->length; i++)
+        out->latitudes[i] *= lks_degrees_per_unit(angles[0]) * M_PI / 180.0;
+    double span = 0.0;
+    for (size_t i = 1; i < east->length; i++)
+        span +=
+            remainder((longitudes[i] - longitudes[i - 1]) * lks_degrees_per_unit(angles[1]), 360.0);
+    out->parallels = north->length;
+    out->meridians = east->length;
+    out->period = 360.0 * (double)(east->length - 1) / fabs(span);
+    return LKS_OK;
 }
 
 /* The length of rows along which one angle stays and the other repeats itself, or 0. */

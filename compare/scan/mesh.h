@@ -1,4 +1,4 @@
-/* The neighbours of cells that only their latitudes and longitudes place. */
+/* Coordinates, and the neighbours of cells that only their latitudes and longitudes place. */
 #ifndef LKS_COMPARE_SCAN_MESH_H
 #define LKS_COMPARE_SCAN_MESH_H
 
@@ -17,6 +17,17 @@ typedef struct {
     uint32_t *next; /* [cell * LKS_WAYS + way]; NULL for such rows, or if the cells cover no area */
     lks_place *places; /* by cell, if there is `next` */
 } lks_mesh;
+
+/* The coordinates of a regular grid; all zero for any other. */
+typedef struct {
+    double *latitudes; /* [radian] */
+    size_t parallels, meridians;
+    double period; /* meridians in a full turn: one less if the last repeats the first */
+} lks_graticule;
+
+/* The caller frees the latitudes. */
+lks_status lks_read_graticule(const lks_source *source, const lks_variable *const angles[2],
+                              lks_graticule *out, lks_error *err);
 
 /* Links `count` cells from `first` along a dimension, unless the mesh holds just those already. */
 lks_status lks_mesh_link(lks_mesh *mesh, const lks_source *source,

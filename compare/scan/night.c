@@ -1,12 +1,13 @@
 #include "compare/scan/night.h"
 
+#include "compare/scan/rim.h"
 #include "core/sizes.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { LEAST_ARCS = 12, MOST_ARCS = 1024, NOON_GUESSES = 9, MOST_LEFT_OUT = 4 };
-enum { OCTAVES = 256, LEAST_GAP = 1 };
+enum { OCTAVES = 256 };
 
 static const double BLUR = 0.15; /* [cell] how far the fitted circle may lie from the true one */
 
@@ -24,7 +25,7 @@ static double turn_between(double from, double to)
 /* Those of the parallels that have one dawn and one dusk. */
 static size_t read_arcs(const lks_slab *slab, const lks_globe *map, arc *arcs)
 {
-    const size_t width = map->meridians.length;
+    const size_t width = map->period;
     size_t count = 0;
     for (size_t p = 0; p < map->parallels.length; p += map->parallels.length / MOST_ARCS + 1) {
         size_t dawns = 0, dawn = 0, day = 0;
@@ -37,7 +38,8 @@ static size_t read_arcs(const lks_slab *slab, const lks_globe *map, arc *arcs)
             was_lit = lit;
         }
         const double half = 0.5 * (double)day * lks_spacing_of(map);
-        if (dawns == 1)
+        /* Rounding may light half of a pole. */
+        if (dawns == 1 && cos(lks_latitude_of(map, p)) > 1e-6)
             arcs[count++] = (arc){p, ((double)dawn - 0.5) * lks_spacing_of(map) + half, half};
     }
     return count;
@@ -102,7 +104,7 @@ static bool fit_circle(const lks_globe *map, const arc *all, size_t count, doubl
             most = fmax(most, error);
         }
         if (most < lks_spacing_of(map))
-            return fabs(sun->tilt) < 0.6 && fabs(sun->horizon) < 0.4;
+            return lks_is_of_the_sun(sun->tilt, sun->horizon);
         arcs[worst] = arcs[--count];
     }
     return false;
@@ -125,7 +127,7 @@ void lks_add_misfit(const lks_slab *slab, size_t cell, double depth, lks_night_m
 static bool is_mirrored_by_day(const lks_slab *slab, const lks_globe *map, size_t parallel,
                                size_t mirror)
 {
-    const size_t width = map->meridians.length;
+    const size_t width = map->period;
     for (size_t m = mirror - 1; m <= mirror + 1; m++)
         if (lks_is_dark(slab, map, parallel, m % width))
             return false;
@@ -161,15 +163,15 @@ lks_night_misfit lks_misfit_of(const lks_slab *slab, const lks_globe *map, lks_c
     return off;
 }
 
-static size_t cells_with(const lks_slab *slab, size_t origin, double value)
+static size_t dark_cells(const lks_slab *slab, size_t origin, double dusk)
 {
     size_t cells = 0;
     LKS_EACH_SITE (slab, origin, site)
-        cells += fabs(slab->values[site.cell]) <= value;
+        cells += fabs(slab->values[site.cell]) <= dusk;
     return cells;
 }
 
-lks_night lks_read_night(const lks_slab *slab, size_t origin, double value)
+lks_night lks_read_night(const lks_slab *slab, size_t origin, double dusk)
 {
     const lks_census *census = lks_take_census(slab, origin);
     const size_t cells = slab->axes[0].length * slab->axes[1].length;
@@ -177,10 +179,10 @@ lks_night lks_read_night(const lks_slab *slab, size_t origin, double value)
     lks_night night = {0};
     if (slab->axes[polar].length < LEAST_ARCS || census->valid < cells)
         return night;
-    night.cells = value == 0.0 ? census->zero : cells_with(slab, origin, value);
+    night.cells = dusk == 0.0 ? census->zero : dark_cells(slab, origin, dusk);
     if (4 * night.cells < cells)
         return night;
-    lks_globe map = {origin, slab->axes[polar], slab->axes[!polar], LKS_CENTRED, value};
+    lks_globe map = lks_globe_of(slab, origin, dusk);
     arc arcs[MOST_ARCS];
     const size_t all = read_arcs(slab, &map, arcs);
     size_t count = all;
@@ -191,8 +193,8 @@ lks_night lks_read_night(const lks_slab *slab, size_t origin, double value)
     /* A pole is one point, and has no dawn. */
     const bool poles =
         count > 0 && arcs[0].parallel > 0 && arcs[count - 1].parallel + 1 < map.parallels.length;
-    for (; map.latitudes < (poles ? LKS_GLOBAL_GRIDS : LKS_WITH_POLES) && !night.sound;
-         map.latitudes++) {
+    const lks_latitudes end = map.given ? LKS_GAUSSIAN : poles ? LKS_GLOBAL_GRIDS : LKS_WITH_POLES;
+    for (; map.latitudes < end && !night.sound; map.latitudes++) {
         lks_circle sun;
         if (!fit_circle(&map, arcs, count, noon, &sun))
             continue;
@@ -207,11 +209,21 @@ lks_night lks_read_night(const lks_slab *slab, size_t origin, double value)
     return night;
 }
 
-/* A dim night is about half of the values, with an empty octave between them and the rest. */
+/* On a coarse grid near an equinox the arcs may miss a circle that there is. */
+static bool is_parted(const lks_slab *slab, lks_globe map)
+{
+    lks_rim_cell cells[MOST_ARCS];
+    lks_rim rim = {.slab = slab, .map = map, .cells = cells, .room = LKS_COUNT(cells)};
+    return lks_read_rim(&rim) && lks_is_parted(&rim);
+}
+
+/* A dim night is about half of the values, with the widest gap of empty octaves between them and
+ * the rest. */
 static double dusk_of(const lks_slab *slab, size_t origin)
 {
     const lks_census *census = lks_take_census(slab, origin);
-    if (4 * (size_t)census->zero >= census->valid || census->most < 16.0 * census->least)
+    if (4 * (size_t)census->zero >= census->valid || census->most < 16.0 * census->least ||
+        isinf(census->most))
         return 0.0;
     uint32_t cells[OCTAVES] = {0};
     const int top = ilogb(census->most);
@@ -219,7 +231,7 @@ static double dusk_of(const lks_slab *slab, size_t origin)
         if (!(slab->marks[site.cell] & (LKS_VOID | LKS_ZERO)))
             cells[lks_smaller((size_t)(top - ilogb(slab->values[site.cell])), OCTAVES - 1)]++;
     double dusk = 0.0;
-    for (size_t octave = 0, lit = 0, gap = 0, widest = LEAST_GAP - 1;
+    for (size_t octave = 0, lit = 0, gap = 0, widest = 0;
          octave < OCTAVES && 4 * lit <= 3 * (size_t)census->valid; lit += cells[octave++]) {
         if (cells[octave] > 0 && gap > widest && 4 * lit >= census->valid) {
             widest = gap;
@@ -240,7 +252,7 @@ const lks_census *lks_seek_night(const lks_slab *slab, size_t cell)
             slab->is_one_side ? (lks_night){.sound = true} : lks_read_night(slab, origin, dusk);
         census->dusk = dusk;
         census->dawns = night.dawns;
-        census->round = night.sound;
+        census->round = night.sound || (night.dawns && is_parted(slab, night.map));
         census->night_sought = true;
     }
     return census;

@@ -1,6 +1,6 @@
 /* Night hides the faces of a box that touches it, but night has a shape: it ends at one circle of
- * the globe. This fits that circle to the cells of a plane that have one value, zero or a floor,
- * with no coordinates. */
+ * the globe. This fits that circle roughly, to the cells of a plane up to some magnitude: zero, a
+ * floor, or the most of a night that is only dim. */
 #ifndef LKS_COMPARE_SCAN_NIGHT_H
 #define LKS_COMPARE_SCAN_NIGHT_H
 
@@ -8,7 +8,7 @@
 
 /* The cells that a circle does not account for. */
 typedef struct {
-    size_t lit, dark;       /* without that value at night, and with it by day */
+    size_t lit, dark;       /* lit at night, and dark by day */
     size_t lopsided;        /* dark on one side of noon only */
     double depth;           /* [cell] of the dark one furthest into the day */
     size_t first, last;     /* dark cells, in memory */
@@ -18,7 +18,7 @@ typedef struct {
 #define LKS_NO_MISFIT ((lks_night_misfit){.first = SIZE_MAX, .low = {SIZE_MAX, SIZE_MAX}})
 
 typedef struct {
-    size_t cells; /* that have the value */
+    size_t cells; /* that are dark */
     size_t count; /* of those grids, on which they hold a night */
     lks_night_misfit misfits[LKS_GLOBAL_GRIDS];
     bool dawns;    /* they end once along enough parallels to have a noon */
@@ -31,7 +31,7 @@ void lks_add_misfit(const lks_slab *slab, size_t cell, double depth, lks_night_m
 /* The circle may be off by `blur` cells. */
 lks_night_misfit lks_misfit_of(const lks_slab *slab, const lks_globe *map, lks_circle sun,
                                double blur);
-lks_night lks_read_night(const lks_slab *slab, size_t origin, double value);
+lks_night lks_read_night(const lks_slab *slab, size_t origin, double dusk);
 /* The census of a cell's plane, with its night. */
 const lks_census *lks_seek_night(const lks_slab *slab, size_t cell);
 /* Whether a cell lies in the day of a plane that seems to have a night. */

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-enum { LKS_UNKNOWNS = 3 };
+enum { LKS_NOON, LKS_TILT, LKS_HORIZON, LKS_UNKNOWNS };
 
 /* An error: the constant, plus each unknown times its slope. */
 typedef struct {

@@ -8,8 +8,7 @@
 
 #include <stdlib.h>
 
-enum { DEGREE = 5, WINDOW = 3 * LKS_LEAST_RUN, MOST_CELLS = 5 * WINDOW / 2 };
-_Static_assert((int)MOST_CELLS <= (int)LKS_MOST_IN_PATCH, "a window fits a patch");
+enum { WINDOW = 3 * LKS_LEAST_RUN };
 enum { NEIGHBOURHOOD = 56 /* cells */, PROBES = 8 /* cells of a suspect */ };
 
 static const float WIDEST_CAP = 0.7F; /* [radian] */
@@ -40,7 +39,7 @@ static void span_surfaces(const lks_slab *slab, size_t centre, lks_patch *patch)
         patch->offsets[1][i] = cos((double)middle[0]) * sin(latitude) -
                                sin((double)middle[0]) * cos(latitude) * cos(turn);
     }
-    lks_span_surfaces(patch, DEGREE, DEGREE);
+    lks_span_surfaces(patch);
 }
 
 static bool is_sharp(lks_surface_step found)
@@ -107,7 +106,7 @@ static bool gather_window(const lks_slab *slab, size_t start, lks_patch *out)
         const uint32_t next = slab->mesh[start * LKS_WAYS + face];
         if (next == LKS_NO_NEIGHBOUR || next - start < WINDOW || place_of(out, next) < out->count)
             continue;
-        if (out->count == MOST_CELLS)
+        if (out->count == LKS_MOST_IN_PATCH)
             return false;
         out->cells[out->count++] = next;
     }

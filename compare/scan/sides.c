@@ -9,25 +9,17 @@
 
 #include <stdlib.h>
 
-static bool has_a_finding(const lks_slab *slab, size_t origin)
-{
-    LKS_EACH_SITE (slab, origin, site)
-        if (slab->marks[site.cell] & LKS_CLAIMED)
-            return true;
-    return false;
-}
-
 /* Leaves `fits` false unless the plane has such a day, and nothing was found in it. */
 static void fit_plane(const lks_slab *slab, size_t origin, lks_sunlight *light)
 {
     const lks_census *census = lks_seek_night(slab, origin);
-    if (!census->dawns || has_a_finding(slab, origin))
+    if (!census->dawns || lks_has_a_finding(slab, origin))
         return;
     const lks_night night = lks_read_night(slab, origin, census->dusk);
     *light = lks_fit_sunlight(slab, night.map, night.circle);
     slab->census[lks_plane_of(slab, origin)].smooth_day = light->fits;
     /* A coast may be as sharp, and only its shape tells it from a terminator. */
-    light->fits &= light->power > 0.0 || night.sound;
+    light->fits &= light->power > 0.0 || census->round;
 }
 
 static lks_status search_side(const lks_slab *slab, const lks_sunlight *lights, bool night,

@@ -54,8 +54,8 @@ typedef struct {
     lks_extent axes[2];      /* the first has length 1 in a mesh or a line */
     const uint32_t *mesh;    /* in a mesh */
     const lks_place *places; /* likewise */
-    double first_latitude;   /* [radian] of the variable; NaN if unknown */
-    bool folded;             /* both axes are one dimension */
+    lks_graticule graticule;
+    bool folded; /* both axes are one dimension */
     size_t plane_count;
     uint16_t *marks;
     lks_census *census;                /* by plane */
@@ -90,6 +90,9 @@ size_t lks_other_time(const lks_slab *slab, size_t cell, size_t needs);
 
 /* marks.c: marks a plane's cells and counts them, unless that was done. */
 const lks_census *lks_take_census(const lks_slab *slab, size_t cell);
+
+/* marks.c: whether a finding holds a cell of the plane. */
+bool lks_has_a_finding(const lks_slab *slab, size_t origin);
 
 /* Whether the values jump so often that only a large box could be told from them. */
 static inline bool lks_is_rough(const lks_census *census)

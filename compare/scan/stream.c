@@ -1,7 +1,6 @@
 /* Reads a variable in slabs, each through all its records before the next. */
 #include "compare/scan/subject.h"
 
-#include "compare/comparison.h"
 #include "compare/scan/jump.h"
 #include "compare/tiling.h"
 #include "core/sizes.h"
@@ -188,21 +187,6 @@ static lks_slab slab_for(const lks_subject *subject)
         .last_flaw = whole && !variable->packed ? LKS_UNWRITTEN : LKS_SCALED};
 }
 
-static lks_status read_first_latitude(stream *in, lks_error *err)
-{
-    const lks_source *source = in->subject->source;
-    const lks_variable *angle = in->subject->layout.angles[0];
-    const size_t start[LKS_MAX_RANK] = {0}, lengths[LKS_MAX_RANK] = {1, 1, 1, 1, 1, 1, 1, 1};
-    double raw = 0.0, value = 0.0;
-    in->slab.first_latitude = (double)NAN;
-    if (!angle || lks_shape_count(&angle->shape) == 0)
-        return LKS_OK;
-    LKS_TRY(source->read(source, angle, start, lengths, &raw, NULL, err));
-    lks_decode(angle, LKS_IN_DOUBLE, &raw, 1, &value, NULL);
-    in->slab.first_latitude = value * lks_degrees_per_unit(angle) * M_PI / 180.0;
-    return LKS_OK;
-}
-
 static lks_status scan_twice_if_needed(stream *in, lks_error *err)
 {
     lks_subject *subject = in->subject;
@@ -211,7 +195,7 @@ static lks_status scan_twice_if_needed(stream *in, lks_error *err)
         const double slack = subject->variable->packed ? 0.5 * fabs(subject->variable->scale) : 0.0;
         subject->possible[end] = end ? limit + slack : limit - slack;
     }
-    LKS_TRY(read_first_latitude(in, err));
+    LKS_TRY(lks_read_graticule(subject->source, subject->layout.angles, &in->slab.graticule, err));
     LKS_TRY(scan_slabs(in, err));
     lks_settle_fills(subject);
     for (size_t i = 0;
@@ -245,6 +229,7 @@ lks_status lks_scan_subject(lks_scanner *scanner, lks_subject *subject, lks_erro
     free(in.slab.values);
     free(in.slab.marks);
     free(in.slab.pending);
+    free(in.slab.graticule.latitudes);
     free(in.raw);
     lks_findings_sort(&subject->findings, subject->layout.record_dim);
     return status;

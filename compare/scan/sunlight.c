@@ -3,12 +3,17 @@
 #include "compare/scan/normal.h"
 #include "core/sizes.h"
 
-enum { LENGTH = 5, MOST_PARALLELS = 48, MOST_STRIPS = 4 * MOST_PARALLELS, ROUNDS = 40 };
-enum { NOON, TILT, HORIZON }; /* the unknowns */
+enum {
+    LENGTH = 5,
+    MOST_PARALLELS = 48,
+    MOST_STRIPS = 4 * MOST_PARALLELS,
+    FEWEST_STRIPS = 24,
+    ROUNDS = 40
+};
 
 static const double SMOOTH = 0.003, HOPELESS = 0.3; /* misfits */
-static const double STEEPEST =
-    3.5; /* a power; the search ends near 4 for what is steeper than any */
+/* The search for a power ends near 4 if the day fades faster than by any. */
+static const double STEEPEST = 3.5;
 static const double FOURTH_DIFFERENCE[LENGTH] = {1.0, -4.0, 6.0, -4.0, 1.0};
 
 /* Cells along a parallel, away from the terminator. */
@@ -27,7 +32,7 @@ typedef struct {
 static void add_strip(const lks_slab *slab, const lks_globe *map, double noon, size_t parallel,
                       size_t start, size_t sense, strips *out)
 {
-    const size_t width = map->meridians.length;
+    const size_t width = map->period;
     const double last =
         slab->values[lks_cell_on(map, parallel, (start + (LENGTH - 1) * sense) % width)];
     strip *own = &out->items[out->count];
@@ -48,7 +53,7 @@ static void add_strip(const lks_slab *slab, const lks_globe *map, double noon, s
 /* Two from each dawn and each dusk, a cell apart. */
 static void read_strips(const lks_slab *slab, const lks_globe *map, double noon, strips *out)
 {
-    const size_t width = map->meridians.length;
+    const size_t width = map->period;
     out->count = 0;
     for (size_t p = 0; p < map->parallels.length; p += map->parallels.length / MOST_PARALLELS + 1)
         for (size_t m = 0; m < width && out->count + 2 <= MOST_STRIPS; m++) {
@@ -77,9 +82,9 @@ static lks_equation equation_of(const lks_globe *map, const strip *own, lks_circ
         }
         const double weight = FOURTH_DIFFERENCE[k] * unit * exp(-own->logarithms[k] / power);
         sum.constant += weight * (radius * own->noonward[k] + rise);
-        sum.slopes[NOON] += weight * radius * own->eastward[k];
-        sum.slopes[TILT] += weight * north;
-        sum.slopes[HORIZON] -= weight;
+        sum.slopes[LKS_NOON] += weight * radius * own->eastward[k];
+        sum.slopes[LKS_TILT] += weight * north;
+        sum.slopes[LKS_HORIZON] -= weight;
     }
     return sum;
 }
@@ -96,6 +101,7 @@ static double refine(const lks_equation *equations, size_t count, double spread,
         lks_add_equation(&normal, own, error, weight);
     }
     lks_improve(normal, 1.0, shift);
+    /* The likeliest scale has 2 here. Less lets over half of the strips be spoilt. */
     return 1.7 * sum / (double)count + 1e-12;
 }
 
@@ -106,9 +112,9 @@ static bool lights_most(const lks_globe *map, const strips *in, lks_circle guess
     size_t unlit = 0;
     for (const strip *own = in->items; own < in->items + in->count; own++) {
         const double latitude = lks_latitude_of(map, own->parallel);
-        unlit += cos(latitude) * (own->noonward[1] + shift[NOON] * own->eastward[1]) +
-                     (guess.tilt + shift[TILT]) * sin(latitude) <=
-                 guess.horizon + shift[HORIZON];
+        unlit += cos(latitude) * (own->noonward[1] + shift[LKS_NOON] * own->eastward[1]) +
+                     (guess.tilt + shift[LKS_TILT]) * sin(latitude) <=
+                 guess.horizon + shift[LKS_HORIZON];
     }
     return 8 * unlit < in->count;
 }
@@ -131,10 +137,11 @@ static lks_sunlight fit_power(const lks_globe *map, const strips *in, lks_circle
     }
     if (!isfinite(spread) || (power > 0.0 && !lights_most(map, in, guess, shift)))
         spread = HUGE_VAL;
-    const double length = hypot(1.0, shift[NOON]);
+    const double length = hypot(1.0, shift[LKS_NOON]);
     return (lks_sunlight){*map,
-                          {guess.noon + atan(shift[NOON]), (guess.tilt + shift[TILT]) / length,
-                           (guess.horizon + shift[HORIZON]) / length},
+                          {guess.noon + atan(shift[LKS_NOON]),
+                           (guess.tilt + shift[LKS_TILT]) / length,
+                           (guess.horizon + shift[LKS_HORIZON]) / length},
                           power,
                           sqrt(spread),
                           spread < SMOOTH * SMOOTH && power < STEEPEST};
@@ -146,9 +153,9 @@ static void prefer(lks_sunlight *best, lks_sunlight other)
         *best = other;
 }
 
-static double height_at(const lks_sunlight *light, double latitude, double hour)
+static double height_at_noon(lks_circle sun, double latitude)
 {
-    return cos(latitude) * cos(hour) + light->circle.tilt * sin(latitude) - light->circle.horizon;
+    return cos(latitude) + sun.tilt * sin(latitude) - sun.horizon;
 }
 
 /* How far the field over the sunlight is from smooth at noon, near the smoother of the poles. Near
@@ -162,8 +169,8 @@ static double roughness_at_poles(const lks_slab *slab, const lks_sunlight *light
         double sum = 0.0;
         for (size_t k = 0; k < LENGTH; k++) {
             const size_t p = pole ? map->parallels.length - 2 - k : 1 + k;
-            const double value = slab->values[lks_cell_on(map, p, noon % map->meridians.length)];
-            const double height = height_at(light, lks_latitude_of(map, p), 0.0);
+            const double value = slab->values[lks_cell_on(map, p, noon % map->period)];
+            const double height = height_at_noon(light->circle, lks_latitude_of(map, p));
             sum += FOURTH_DIFFERENCE[k] * (log(fabs(value)) - light->power * log(height));
         }
         least = fmin(least, fabs(sum));
@@ -190,10 +197,12 @@ lks_sunlight lks_fit_sunlight(const lks_slab *slab, lks_globe map, lks_circle gu
     strips in;
     read_strips(slab, &map, guess.noon, &in);
     lks_sunlight best = {.misfit = HUGE_VAL};
+    if (in.count < FEWEST_STRIPS)
+        return best;
     const lks_sunlight abrupt = fit_power(&map, &in, guess, 0.0);
     double least = HUGE_VAL;
     for (map.latitudes = LKS_CENTRED; map.latitudes < LKS_GLOBAL_GRIDS; map.latitudes++) {
-        if (!lks_may_have_latitudes(slab, map))
+        if (!lks_may_have_latitudes(slab, &map))
             continue;
         const lks_sunlight own = fit_fading(&map, &in, guess);
         const double cost = own.misfit + (own.fits ? 0.1 * roughness_at_poles(slab, &own) : 1.0);

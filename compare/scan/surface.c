@@ -3,9 +3,6 @@
 #include "compare/scan/evidence.h"
 #include "core/sizes.h"
 
-_Static_assert(2 * LKS_MOST_TERMS == (LKS_MOST_DEGREE + 1) * (LKS_MOST_DEGREE + 2),
-               "a polynomial in two variables");
-
 enum { AS_IS, LOGARITHM, ROOT, SQUARE, LAWS };
 
 static const double NEGLIGIBLE = 1e-12; /* a squared misfit, as a share of the values' squares */
@@ -25,66 +22,48 @@ static double dot(const double *a, const double *b, size_t count)
     return sum;
 }
 
-/* Takes from the values what the basis explains. */
-static void remove_surface(const lks_patch *in, double *values)
+/* Takes from the values what the first `terms` polynomials explain. */
+static void remove_surface(const lks_patch *in, size_t terms, double *values)
 {
-    for (size_t t = 0; t < in->terms; t++) {
+    for (size_t t = 0; t < terms; t++) {
         const double part = dot(in->basis[t], values, in->count);
         for (size_t i = 0; i < in->count; i++)
             values[i] -= part * in->basis[t][i];
     }
 }
 
-/* Adds a term times an offset, and returns its place. SIZE_MAX if the cells cannot tell it from the
- * others, as when they lie in few rows. */
-static size_t add_term(lks_patch *patch, size_t parent, const double *offsets)
+void lks_span_surfaces(lks_patch *patch)
 {
-    if (parent == SIZE_MAX)
-        return SIZE_MAX;
-    double *own = patch->basis[patch->terms];
-    for (size_t i = 0; i < patch->count; i++)
-        own[i] = offsets[i] * patch->basis[parent][i];
-    const double before = dot(own, own, patch->count);
-    remove_surface(patch, own);
-    const double after = dot(own, own, patch->count);
-    if (!(after > NEGLIGIBLE * before))
-        return SIZE_MAX;
-    const double scale = 1.0 / sqrt(after);
-    for (size_t i = 0; i < patch->count; i++)
-        own[i] *= scale;
-    return patch->terms++;
-}
-
-void lks_span_surfaces(lks_patch *patch, size_t degree, size_t across)
-{
-    size_t latest[LKS_MOST_DEGREE + 1] = {0}; /* the term of the last degree, by its power across */
     for (size_t i = 0; i < patch->count; i++)
         patch->basis[0][i] = 1.0 / sqrt((double)patch->count);
-    patch->terms = 1;
-    for (size_t d = 1; d <= degree; d++) {
-        if (d <= across)
-            latest[d] = add_term(patch, latest[d - 1], patch->offsets[0]);
-        for (size_t power = lks_smaller(d, across + 1); power-- > 0;)
-            latest[power] = add_term(patch, latest[power], patch->offsets[1]);
-    }
+    for (size_t degree = 1, t = 1; degree <= LKS_DEGREE; degree++)
+        for (size_t k = 0; k <= degree; k++, t++) {
+            const bool north = k == degree;
+            double *own = patch->basis[t];
+            for (size_t i = 0; i < patch->count; i++)
+                own[i] = patch->offsets[north][i] * patch->basis[t - degree - north][i];
+            remove_surface(patch, t, own);
+            const double length = sqrt(dot(own, own, patch->count));
+            for (size_t i = 0; i < patch->count; i++)
+                own[i] /= length;
+        }
 }
 
-/* By least squares, of the runs that add a multiple of their levers. Its gain is what it removes.
- */
+/* Of the runs that add a multiple of their levers, with the misfit that it removes as its gain. */
 static lks_surface_step best_multiple(const lks_patch *in, const law *form)
 {
     lks_surface_step best = {0};
     for (size_t first = in->start; first < in->end; first++) {
-        double sum = 0.0, size = 0.0, smooth[LKS_MOST_TERMS] = {0};
+        double sum = 0.0, size = 0.0, smooth[LKS_TERMS] = {0};
         for (size_t last = first; last < in->end; last++) {
             const double lever = form->levers[last];
             sum += lever * form->misfits[last];
             size += lever * lever;
-            for (size_t t = 0; t < in->terms; t++)
+            for (size_t t = 0; t < LKS_TERMS; t++)
                 smooth[t] += lever * in->basis[t][last];
-            const double own =
-                size - dot(smooth, smooth, in->terms); /* a surface mimics the rest */
-            if (own > 1e-3 * size && sum * sum > best.gain * own)
+            /* A surface mimics the rest. */
+            const double own = size - dot(smooth, smooth, LKS_TERMS);
+            if (own > 0.01 * size && sum * sum > best.gain * own)
                 best = (lks_surface_step){first, last, sum / own, sum * sum / own};
         }
     }
@@ -111,21 +90,18 @@ static size_t read_laws(const lks_patch *in, const double *plane, law laws[LAWS]
         laws[ROOT].misfits[i] = laws[ROOT].levers[i] = 2.0 * sqrt(value);
         laws[SQUARE].misfits[i] = laws[SQUARE].levers[i] = 0.5 * value * value;
     }
-    laws[AS_IS].power = 1.0, laws[LOGARITHM].power = 0.0, laws[ROOT].power = 0.5,
-    laws[SQUARE].power = 2.0;
     return isfinite(mean) ? LAWS : 1;
 }
 
 lks_surface_step lks_best_surface_step(const lks_patch *patch, const double *plane)
 {
-    law laws[LAWS];
+    law laws[LAWS] = {
+        [AS_IS].power = 1.0, [LOGARITHM].power = 0.0, [ROOT].power = 0.5, [SQUARE].power = 2.0};
     lks_surface_step best = {0};
-    if (patch->count < 2 * patch->terms || patch->start >= patch->end)
-        return best;
     const size_t count = read_laws(patch, plane, laws);
     double without = HUGE_VAL, with = HUGE_VAL;
     for (law *form = laws; form < laws + count; form++) {
-        remove_surface(patch, form->misfits);
+        remove_surface(patch, LKS_TERMS, form->misfits);
         form->total = dot(form->misfits, form->misfits, patch->count);
         without = lks_least(form->total, without);
     }

@@ -91,15 +91,28 @@ static bool is_on_the_floor(const lks_slab *slab, const lks_suspect *suspect,
     return 4 * lks_read_night(slab, origin, census->least).cells >= census->valid;
 }
 
+static size_t faces_at_terminator(const lks_slab *slab, const lks_suspect *suspect,
+                                  const lks_outline *outline)
+{
+    size_t faces = 0;
+    for (lks_face face = {0}; lks_next_face(slab, suspect, outline, &face);) {
+        lks_site outer = face.inner;
+        lks_step_round(slab, &outer, face.way);
+        faces += lks_is_daylit(slab, face.inner.cell) != lks_is_daylit(slab, outer.cell);
+    }
+    return faces;
+}
+
 /* A field may stop at once at the horizon, and then its night has ends and corners. */
 static bool is_just_night(const lks_slab *slab, const lks_suspect *suspect,
                           const lks_outline *outline)
 {
-    if (!lks_hole_mark(suspect->idea.flaw))
-        return false;
     const lks_census *census = lks_seek_night(slab, suspect->first);
     if (!census->round || !lks_seek_night(slab, suspect->last)->round)
         return false;
+    if (!lks_hole_mark(suspect->idea.flaw))
+        return census->dusk > 0.0 && fabs(suspect->idea.jump) > LKS_STEEPEST_LOG_FACTOR &&
+               faces_at_terminator(slab, suspect, outline) >= outline->all[LKS_FOR];
     if (census->dusk == 0.0)
         return lks_paint(slab, suspect, LKS_ZERO, 0) == outline->cells;
     return suspect->idea.flaw == LKS_STALE && is_on_the_floor(slab, suspect, outline);
@@ -117,7 +130,8 @@ static size_t rows_beyond_equator(const lks_slab *slab, const lks_suspect *suspe
     const size_t axis = faces_across(outline, 0) < faces_across(outline, 1);
     const size_t first = lks_site_of(slab, suspect->first).at[axis],
                  last = lks_site_of(slab, suspect->last).at[axis], length = slab->axes[axis].length;
-    return lks_is_band(outline) && 2 * first < length && 2 * last + 1 >= length
+    return lks_is_band(outline) && axis == lks_polar_axis(slab) && 2 * first < length &&
+                   2 * last + 1 >= length
                ? lks_smaller((length + 1) / 2 - first, last + 1 - length / 2)
                : 0;
 }
@@ -165,14 +179,6 @@ static bool is_lasting_night(const lks_slab *slab, const lks_suspect *suspect,
     return lks_sides_of(outline) < 2 || (lks_is_band(outline) && !in_daylight);
 }
 
-/* The corners of the rectangle round it are sea, in this record and the next. */
-static bool is_round_island(const lks_slab *slab, const lks_suspect *suspect,
-                            const lks_outline *outline, const lks_findings *findings)
-{
-    return !suspect->is_run && outline->all[LKS_AGAINST] >= LKS_WAYS &&
-           permanence_of(slab, suspect, outline, findings) == LASTING;
-}
-
 /* What nature makes so often that no other record could clear it. */
 static bool is_natural(const lks_slab *slab, const lks_suspect *suspect, const lks_outline *outline,
                        lks_kin kin, const lks_findings *findings)
@@ -186,9 +192,8 @@ static bool is_natural(const lks_slab *slab, const lks_suspect *suspect, const l
         return repeats_by_chance(slab, suspect, outline) ||
                (!kin.telling && is_lasting_night(slab, suspect, outline));
     case LKS_SCALED:
-        return (!lks_crosses_the_day(slab, suspect, outline) &&
-                is_zonal_step(slab, suspect, outline)) ||
-               is_round_island(slab, suspect, outline, findings);
+        return !lks_crosses_the_day(slab, suspect, outline) &&
+               is_zonal_step(slab, suspect, outline);
     case LKS_BROKEN: /* a belt that fades out somewhere has no second end */
         return (suspect->is_run && outline->all[LKS_AGAINST] > 0 &&
                 lks_sides_of(outline) < LKS_WAYS) ||
