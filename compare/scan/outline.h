@@ -4,6 +4,8 @@
 
 #include "compare/scan/suspects.h"
 
+enum { LKS_LONG_SIDE = 12 }; /* faces */
+
 typedef struct {
     size_t votes[LKS_WAYS][LKS_OPINIONS], all[LKS_OPINIONS];
     size_t telling, told[LKS_WAYS]; /* faces that are for it and telling: all, and by side */
@@ -38,6 +40,16 @@ bool lks_holds(const lks_slab *slab, const lks_suspect *suspect, lks_site site);
 
 lks_outline lks_outline_of(const lks_slab *slab, const lks_suspect *suspect);
 size_t lks_faces_in(const size_t *votes);
+size_t lks_agreeing(const size_t *votes);
+/* A side at the edge of the plane has no faces, and counts as whole. */
+bool lks_is_whole(const size_t *votes);
+bool lks_is_full_run(const lks_outline *outline);
+bool lks_shows_every_side(const lks_outline *outline);
+/* Two sides that meet show the factor; night or the edge of the plane may hide the rest. They need
+ * 4 by 4 telling faces, of which an exact one counts twice, or are long flanks and an exact end.
+ */
+bool lks_has_sharp_corner(const lks_outline *outline);
+bool lks_has_a_certain_end(const lks_outline *outline);
 /* Certain ones count twice. */
 size_t lks_exact_faces_of(const lks_outline *outline);
 /* Those that the edge of the plane does not take. */
@@ -71,7 +83,7 @@ bool lks_has_footprint(const lks_outline *outline);
 /* Three sides, two close ones, or a corner: what a bite out of an edge has, and the staircase of a
  * smooth outline has not. */
 bool lks_is_bite(const lks_slab *slab, const lks_suspect *suspect, const lks_outline *outline);
-/* Whether it would be a finding in a field with no other edge. */
+/* plausible.c: whether it would be a finding in a field with no other edge. */
 bool lks_is_borne_out(const lks_slab *slab, const lks_suspect *suspect, const lks_outline *outline);
 
 #endif

@@ -76,7 +76,8 @@ typedef struct {
 
 lks_habit lks_habit_of(const lks_slab *slab, lks_kin kin, size_t cell);
 
-/* outline.c: whether a suspect would be a finding in a seamless field. It gets a better factor. */
+/* plausible.c: whether a suspect would be a finding in a seamless field. It gets a better factor.
+ */
 bool lks_is_plausible(const lks_slab *slab, lks_suspect *suspect);
 /* Whether a plausible one still is, now that it has a doubt. */
 bool lks_survives_repair(const lks_slab *slab, lks_suspect *suspect);

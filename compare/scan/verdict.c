@@ -1,9 +1,7 @@
 /* Which suspects stand: the fewer sides one shows, and the more its like abound, the more it takes.
  */
-#include "compare/scan/outline.h"
-
+#include "compare/scan/nature.h"
 #include "compare/scan/night.h"
-#include "core/sizes.h"
 
 enum { LEAST_IN_RAGGED = 48 }; /* cells; no ellipse rounds to a rectangle of this size */
 
@@ -56,154 +54,6 @@ static permanence permanence_of(const lks_slab *slab, const lks_suspect *suspect
                                                                                  : PASSING;
 }
 
-static bool is_mask_like(const lks_slab *slab, const lks_suspect *suspect,
-                         const lks_outline *outline)
-{
-    const lks_census *census = lks_take_census(slab, suspect->seed);
-    const size_t own = suspect->idea.flaw == LKS_BROKEN ? 2 * outline->cells : 0;
-    /* The rows of a zonal field, end to end, make a staircase. */
-    if (slab->geometry == LKS_LINE && census->fractions && census->negative == 0)
-        return false;
-    return census->varying <= own + census->valid / 16;
-}
-
-/* Day covers about half of a line round the globe, and at an equinox a stripe of half the map. */
-static bool is_day_or_night(const lks_slab *slab, const lks_suspect *suspect,
-                            const lks_outline *outline)
-{
-    const size_t plane = slab->axes[0].length * slab->axes[1].length,
-                 share = outline->cells / outline->depth % plane;
-    return (suspect->is_run || lks_sides_of(outline) < 3) && 10 * share > 4 * plane &&
-           10 * share < 6 * plane;
-}
-
-static bool is_on_the_floor(const lks_slab *slab, const lks_suspect *suspect,
-                            const lks_outline *outline)
-{
-    for (size_t row = 0; row < outline->rows; row++)
-        for (size_t column = 0; column < outline->columns; column++) {
-            const size_t cell = lks_cell_in(slab, suspect, row, column);
-            if (fabs(slab->values[cell]) != lks_take_census(slab, cell)->least)
-                return false;
-        }
-    const size_t origin = lks_plane_origin(slab, lks_plane_of(slab, suspect->first));
-    const lks_census *census = lks_take_census(slab, origin);
-    return 4 * lks_read_night(slab, origin, census->least).cells >= census->valid;
-}
-
-static size_t faces_at_terminator(const lks_slab *slab, const lks_suspect *suspect,
-                                  const lks_outline *outline)
-{
-    size_t faces = 0;
-    for (lks_face face = {0}; lks_next_face(slab, suspect, outline, &face);) {
-        lks_site outer = face.inner;
-        lks_step_round(slab, &outer, face.way);
-        faces += lks_is_daylit(slab, face.inner.cell) != lks_is_daylit(slab, outer.cell);
-    }
-    return faces;
-}
-
-/* A field may stop at once at the horizon, and then its night has ends and corners. */
-static bool is_just_night(const lks_slab *slab, const lks_suspect *suspect,
-                          const lks_outline *outline)
-{
-    const lks_census *census = lks_seek_night(slab, suspect->first);
-    if (!census->round || !lks_seek_night(slab, suspect->last)->round)
-        return false;
-    if (!lks_hole_mark(suspect->idea.flaw))
-        return census->dusk > 0.0 && fabs(suspect->idea.jump) > LKS_STEEPEST_LOG_FACTOR &&
-               faces_at_terminator(slab, suspect, outline) >= outline->all[LKS_FOR];
-    if (census->dusk == 0.0)
-        return lks_paint(slab, suspect, LKS_ZERO, 0) == outline->cells;
-    return suspect->idea.flaw == LKS_STALE && is_on_the_floor(slab, suspect, outline);
-}
-
-static size_t faces_across(const lks_outline *outline, size_t axis)
-{
-    return lks_faces_in(outline->votes[2 * axis]) + lks_faces_in(outline->votes[2 * axis + 1]);
-}
-
-/* Those that a band has on its narrower side of the middle of the plane. */
-static size_t rows_beyond_equator(const lks_slab *slab, const lks_suspect *suspect,
-                                  const lks_outline *outline)
-{
-    const size_t axis = faces_across(outline, 0) < faces_across(outline, 1);
-    const size_t first = lks_site_of(slab, suspect->first).at[axis],
-                 last = lks_site_of(slab, suspect->last).at[axis], length = slab->axes[axis].length;
-    return lks_is_band(outline) && axis == lks_polar_axis(slab) && 2 * first < length &&
-                   2 * last + 1 >= length
-               ? lks_smaller((length + 1) / 2 - first, last + 1 - length / 2)
-               : 0;
-}
-
-/* The tropopause and the polar night make steps from one latitude to the next, and twilight may
- * seem to end one. With a single end a factor must be telling along each side. With none it must be
- * exact, and not lie at the middle as the tropics do. */
-static bool is_zonal_step(const lks_slab *slab, const lks_suspect *suspect,
-                          const lks_outline *outline)
-{
-    const size_t *told = outline->told;
-    const size_t axis = faces_across(outline, 0) < faces_across(outline, 1), end = 2 - 2 * axis;
-    const size_t ends = (size_t)(told[end] > 0) + (told[end + 1] > 0);
-    if (slab->axes[0].length == 1 || ends == 2 ||
-        outline->exact[end] + outline->exact[end + 1] > 0 ||
-        outline->votes[end][LKS_FOR] + outline->votes[end + 1][LKS_FOR] > 2 * outline->depth)
-        return false;
-    const size_t *needed = ends > 0 ? told : outline->exact;
-    const bool proven = suspect->repair == LKS_FLAWLESS || lks_is_one_long_step(outline);
-    for (size_t way = 2 * axis; way < 2 * axis + 2 && !proven; way++)
-        if (2 * needed[way] < lks_faces_in(outline->votes[way]) - outline->votes[way][LKS_MUTE])
-            return true;
-    return rows_beyond_equator(slab, suspect, outline) > 0 &&
-           2 * (outline->certain[2 * axis] + outline->certain[2 * axis + 1]) <
-               lks_faces_in(outline->all);
-}
-
-/* Whole numbers, such as a solver's steps, repeat by chance: in a small or open shape, and in any
- * if they often leap. */
-static bool repeats_by_chance(const lks_slab *slab, const lks_suspect *suspect,
-                              const lks_outline *outline)
-{
-    const lks_census *census = lks_take_census(slab, suspect->seed);
-    return !census->fractions &&
-           (!lks_has_full_size(suspect, outline) || !lks_is_closed(outline) ||
-            census->leaping > census->valid / 32 + lks_faces_in(outline->all));
-}
-
-/* What is night in two records running is a frozen band or cap, with night on one side of it. */
-static bool is_lasting_night(const lks_slab *slab, const lks_suspect *suspect,
-                             const lks_outline *outline)
-{
-    const bool in_daylight = outline->all[LKS_FOR] == lks_faces_in(outline->all) &&
-                             lks_seek_night(slab, suspect->seed)->dusk > 0.0;
-    return lks_sides_of(outline) < 2 || (lks_is_band(outline) && !in_daylight);
-}
-
-/* What nature makes so often that no other record could clear it. */
-static bool is_natural(const lks_slab *slab, const lks_suspect *suspect, const lks_outline *outline,
-                       lks_kin kin, const lks_findings *findings)
-{
-    if (!is_pattern(kin) && is_day_or_night(slab, suspect, outline))
-        return true;
-    if (is_just_night(slab, suspect, outline))
-        return true;
-    switch (suspect->idea.flaw) {
-    case LKS_STALE:
-        return repeats_by_chance(slab, suspect, outline) ||
-               (!kin.telling && is_lasting_night(slab, suspect, outline));
-    case LKS_SCALED:
-        return !lks_crosses_the_day(slab, suspect, outline) &&
-               is_zonal_step(slab, suspect, outline);
-    case LKS_BROKEN: /* a belt that fades out somewhere has no second end */
-        return (suspect->is_run && outline->all[LKS_AGAINST] > 0 &&
-                lks_sides_of(outline) < LKS_WAYS) ||
-               is_mask_like(slab, suspect, outline) ||
-               permanence_of(slab, suspect, outline, findings) == LASTING;
-    default:
-        return false;
-    }
-}
-
 /* A cap, a mask, or a band in a table not shaped like a globe: a flaw only where the field had no
  * such edge before. */
 static bool must_be_new(const lks_slab *slab, const lks_suspect *suspect,
@@ -212,9 +62,7 @@ static bool must_be_new(const lks_slab *slab, const lks_suspect *suspect,
     if (lks_crosses_the_day(slab, suspect, outline))
         return false;
     /* A model may start with a step round the tropics. */
-    if (suspect->idea.flaw == LKS_SCALED && slab->axes[0].length > 1 &&
-        3 * rows_beyond_equator(slab, suspect, outline) * slab->axes[1].length * outline->depth >=
-            outline->cells)
+    if (suspect->idea.flaw == LKS_SCALED && lks_is_tropical(slab, suspect, outline))
         return true;
     if ((suspect->idea.flaw == LKS_SCALED ? lks_voiced_sides_of(outline) : lks_sides_of(outline)) <
             2 ||
@@ -225,7 +73,7 @@ static bool must_be_new(const lks_slab *slab, const lks_suspect *suspect,
          (!lks_is_closed(outline) && !kin.telling && !lks_shows_an_end_and_more(outline) &&
           !lks_is_bite(slab, suspect, outline))))
         return true;
-    return suspect->idea.flaw == LKS_ZEROED && is_mask_like(slab, suspect, outline);
+    return suspect->idea.flaw == LKS_ZEROED && lks_is_mask_like(slab, suspect, outline);
 }
 
 /* One straight stretch of a hole's rim may be too steep for the grid, so it takes two. */
@@ -334,7 +182,7 @@ static bool is_the_only_halt(const lks_slab *slab, const lks_suspect *suspect,
 /* Whether it is so plain that only faces as plain could be its like. */
 static bool is_telling(const lks_slab *slab, const lks_suspect *suspect, const lks_outline *outline)
 {
-    if (is_mask_like(slab, suspect, outline))
+    if (lks_is_mask_like(slab, suspect, outline))
         return false;
     if (suspect->idea.flaw == LKS_STALE && is_the_only_halt(slab, suspect, outline))
         return true;
@@ -379,7 +227,8 @@ static verdict judge(const lks_slab *slab, const lks_suspect *suspect, const lks
     if (flaw == LKS_BROKEN)
         kin.idea.jump = outline.jump;
     const bool doubtful = must_be_new(slab, suspect, &outline, kin);
-    if (is_natural(slab, suspect, &outline, kin, findings) ||
+    if (lks_is_natural(slab, suspect, &outline, kin.telling) ||
+        (flaw == LKS_BROKEN && permanence_of(slab, suspect, &outline, findings) == LASTING) ||
         (doubtful && !is_new(slab, suspect, kin, findings)))
         return CLEARED;
     const lks_habit habit = habit_around(slab, suspect, kin);
