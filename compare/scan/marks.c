@@ -141,6 +141,8 @@ static bool wraps_round(const lks_slab *slab, size_t origin, size_t axis)
 {
     const lks_extent line = slab->axes[axis], lines = slab->axes[!axis];
     size_t smooth = 0, varying = 0;
+    if (2 * line.length <= lines.length + 2) /* from pole to pole */
+        return false;
     for (size_t i = 0; i < lines.length; i++) {
         const double *first = &slab->values[origin + i * lines.stride],
                      *last = first + (line.length - 1) * line.stride;
