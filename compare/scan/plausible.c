@@ -164,7 +164,8 @@ static bool shows_sharply(const lks_slab *slab, const lks_suspect *suspect,
     if (outline->exact[2] + outline->exact[3] == 0)
         return 2 * exact >= all[LKS_FOR] + all[LKS_UNSURE];
     return 3 * outline->telling >= 2 * all[LKS_FOR] &&
-           (all[LKS_UNSURE] <= outline->telling || lks_has_a_certain_end(outline));
+           (all[LKS_UNSURE] <= outline->telling ||
+            outline->certain[2] + outline->certain[3] >= outline->depth);
 }
 
 bool lks_is_borne_out(const lks_slab *slab, const lks_suspect *suspect, const lks_outline *outline)

@@ -217,8 +217,8 @@ static lks_trial repair_at_night(const lks_slab *slab, const lks_suspect *suspec
                                  const lks_outline *outline)
 {
     const double faces = lks_mean_relief(lks_relief_of_faces(slab, suspect));
-    const bool full = lks_has_full_size(suspect, outline) &&
-                      lks_paint(slab, suspect, LKS_ZERO, 0) + LKS_LEAST_SIDE <= outline->cells;
+    const size_t lit = outline->cells - lks_paint(slab, suspect, LKS_ZERO, 0);
+    const bool full = lit >= (lks_has_full_size(suspect, outline) ? LKS_LEAST_SIDE : LKS_LEAST_RUN);
     const double size = fabs(suspect->idea.jump);
     const bool likely =
         outline->telling > 0 || (size >= LKS_RARE_LOG_FACTOR && size < LKS_STEEPEST_LOG_FACTOR);

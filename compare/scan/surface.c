@@ -63,7 +63,7 @@ static lks_surface_step best_multiple(const lks_patch *in, const law *form)
                 smooth[t] += lever * in->basis[t][last];
             /* A surface mimics the rest. */
             const double own = size - dot(smooth, smooth, LKS_TERMS);
-            if (own > 0.01 * size && sum * sum > best.gain * own)
+            if (own > 1e-3 * size && sum * sum > best.gain * own)
                 best = (lks_surface_step){first, last, sum / own, sum * sum / own};
         }
     }

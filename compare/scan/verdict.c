@@ -177,7 +177,7 @@ static bool is_the_only_halt(const lks_slab *slab, const lks_suspect *suspect,
     const bool globe =
         slab->geometry == LKS_MAP || slab->axes[1].length == 2 * slab->axes[0].length;
     return globe && census->zero == 0 && lks_sides_of(outline) <= 2 && faces >= 2 * LKS_LEAST_RUN &&
-           all[LKS_FOR] >= (extreme ? faces : faces / 4) &&
+           all[LKS_FOR] >= (extreme ? faces : faces / 2) &&
            census->frozen * outline->depth == outline->cells;
 }
 

@@ -130,8 +130,8 @@ static double value_of(family kind, const weather *sky, const double *at, double
     }
 }
 
-static double *add_doubles(lks_dataset *set, const char *name, const char *units, const char *dim,
-                           size_t length)
+double *add_doubles(lks_dataset *set, const char *name, const char *units, const char *dim,
+                    size_t length)
 {
     lks_shape shape = {0};
     lks_field *field = NULL;

@@ -84,6 +84,10 @@ typedef struct {
     double *sun; /* the cosine of the zenith angle there; both are NULL in a field from a file */
 } made_field;
 
+/* A variable on one dimension. */
+double *add_doubles(lks_dataset *set, const char *name, const char *units, const char *dim,
+                    size_t length);
+
 made_field make_field(const field_recipe *recipe);
 void free_field(made_field *made);
 

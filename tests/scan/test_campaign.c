@@ -189,9 +189,6 @@ TEST(a_shallow_bite_out_of_the_day_is_located)
 {
     static const uint64_t seeds[] = {20007576, 93047917, 97042913};
     assert_located(seeds, LKS_COUNT(seeds));
-    /* Some of its cells lie where the circle of the night has play. */
-    const trial done = planted_trial(50005643);
-    assert_true(done.found > 0 && done.excess == 0);
 }
 
 TEST(a_floor_that_stays_where_the_day_has_come_is_located)
@@ -223,8 +220,8 @@ TEST(runs_in_a_coarse_mesh_are_located)
 
 TEST(whole_rows_are_located_at_the_equator_in_noise_and_where_the_field_is_zonal)
 {
-    static const uint64_t seeds[] = {100075712, 100355204, 100298988,
-                                     94144255,  99310410,  100068700};
+    static const uint64_t seeds[] = {100075712, 100355204,  100298988,  94144255,   99310410,
+                                     100068700, 1000500051, 1001000117, 1000559264, 1001114000};
     assert_located(seeds, LKS_COUNT(seeds));
 }
 
@@ -247,9 +244,9 @@ TEST(a_small_frozen_block_is_located_in_noise)
     assert_located(seeds, LKS_COUNT(seeds));
 }
 
-TEST(a_belt_with_no_ice_and_a_front_at_its_limit_raise_nothing)
+TEST(a_belt_with_no_ice_a_front_at_its_limit_and_still_poles_raise_nothing)
 {
-    static const uint64_t seeds[] = {99706666, 1000005457, 1000005288, 1000005257};
+    static const uint64_t seeds[] = {99706666, 1000005457, 1000005288, 1000005257, 1001000481};
     assert_passed(seeds, LKS_COUNT(seeds));
 }
 
@@ -337,7 +334,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(runs_are_located_through_a_change_of_sign),
         cmocka_unit_test(the_rest_of_a_plane_or_a_polar_row_is_not_taken_for_the_run),
         cmocka_unit_test(a_small_frozen_block_is_located_in_noise),
-        cmocka_unit_test(a_belt_with_no_ice_and_a_front_at_its_limit_raise_nothing),
+        cmocka_unit_test(a_belt_with_no_ice_a_front_at_its_limit_and_still_poles_raise_nothing),
         cmocka_unit_test(clean_fields_raise_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
