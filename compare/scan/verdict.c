@@ -87,7 +87,7 @@ static bool is_sharper_than_nature(const lks_outline *outline)
     const size_t *all = outline->all;
     return shown >= 3 || lks_shows_an_end_and_more(outline) ||
            (all[LKS_FOR] >= all[LKS_GRADUAL] &&
-            ((shown == 2 && all[LKS_MUTE] <= 3 * all[LKS_FOR]) ||
+            ((shown == 2 && all[LKS_MUTE] <= 2 * all[LKS_FOR]) ||
              (touched >= 2 && 4 * all[LKS_MUTE] <= all[LKS_FOR])));
 }
 

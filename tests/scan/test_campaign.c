@@ -246,7 +246,8 @@ TEST(a_small_frozen_block_is_located_in_noise)
 
 TEST(a_belt_with_no_ice_a_front_at_its_limit_and_still_poles_raise_nothing)
 {
-    static const uint64_t seeds[] = {99706666, 1000005457, 1000005288, 1000005257, 1001000481};
+    static const uint64_t seeds[] = {99706666,   1000005457, 1000005288,
+                                     1000005257, 1001000481, 99805907};
     assert_passed(seeds, LKS_COUNT(seeds));
 }
 
