@@ -90,7 +90,7 @@ lks_status lks_find_bites(const lks_slab *slab, lks_findings *findings, lks_erro
         if (!lks_is_scanned(slab, origin))
             continue;
         const lks_census *census = lks_seek_night(slab, origin);
-        in.map = lks_globe_of(slab, origin, census->dusk);
+        in.map = lks_sphere_of(slab, origin, census->dusk);
         if (slab->mesh ? in.map.dusk == 0.0 && 4 * (size_t)census->zero < cells : !census->dawns)
             continue;
         if (!in.cells)

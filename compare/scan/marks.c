@@ -1,6 +1,6 @@
 /* The one pass over every cell, which finds the few places that are worth a search. */
 #include "compare/scan/evidence.h"
-#include "compare/scan/globe.h"
+#include "compare/scan/sphere.h"
 
 static void mark_states(const lks_slab *slab, size_t origin, lks_census *out)
 {

@@ -23,7 +23,7 @@ static double turn_between(double from, double to)
 }
 
 /* Those of the parallels that have one dawn and one dusk. */
-static size_t read_arcs(const lks_slab *slab, const lks_globe *map, arc *arcs)
+static size_t read_arcs(const lks_slab *slab, const lks_sphere *map, arc *arcs)
 {
     const size_t width = map->period;
     size_t count = 0;
@@ -46,7 +46,7 @@ static size_t read_arcs(const lks_slab *slab, const lks_globe *map, arc *arcs)
 }
 
 /* Keeps the arcs that share the commonest noon, and returns that. */
-static double agree_on_noon(const lks_globe *map, arc *arcs, size_t *count)
+static double agree_on_noon(const lks_sphere *map, arc *arcs, size_t *count)
 {
     const double slack = 0.6 * lks_spacing_of(map);
     double guess = 0.0, sum = 0.0;
@@ -73,7 +73,7 @@ static double half_day(lks_circle sun, double latitude)
 }
 
 /* By least squares, in which each arc may err by the same angle. */
-static lks_circle circle_through(const lks_globe *map, const arc *arcs, size_t count, double noon)
+static lks_circle circle_through(const lks_sphere *map, const arc *arcs, size_t count, double noon)
 {
     double w = 0.0, x = 0.0, y = 0.0, xx = 0.0, xy = 0.0;
     for (const arc *own = arcs; own < arcs + count; own++) {
@@ -88,7 +88,7 @@ static lks_circle circle_through(const lks_globe *map, const arc *arcs, size_t c
 }
 
 /* Leaves out the few arcs that a flaw has cut at both ends. False unless the sun could draw it. */
-static bool fit_circle(const lks_globe *map, const arc *all, size_t count, double noon,
+static bool fit_circle(const lks_sphere *map, const arc *all, size_t count, double noon,
                        lks_circle *sun)
 {
     arc arcs[MOST_ARCS];
@@ -124,7 +124,7 @@ void lks_add_misfit(const lks_slab *slab, size_t cell, double depth, lks_night_m
 }
 
 /* Whether it is day at a cell's mirror image about noon, and a cell either way. */
-static bool is_mirrored_by_day(const lks_slab *slab, const lks_globe *map, size_t parallel,
+static bool is_mirrored_by_day(const lks_slab *slab, const lks_sphere *map, size_t parallel,
                                size_t mirror)
 {
     const size_t width = map->period;
@@ -134,7 +134,7 @@ static bool is_mirrored_by_day(const lks_slab *slab, const lks_globe *map, size_
     return true;
 }
 
-lks_night_misfit lks_misfit_of(const lks_slab *slab, const lks_globe *map, lks_circle sun,
+lks_night_misfit lks_misfit_of(const lks_slab *slab, const lks_sphere *map, lks_circle sun,
                                double blur)
 {
     const double spacing = lks_spacing_of(map);
@@ -182,7 +182,7 @@ lks_night lks_read_night(const lks_slab *slab, size_t origin, double dusk)
     night.cells = dusk == 0.0 ? census->zero : dark_cells(slab, origin, dusk);
     if (4 * night.cells < cells)
         return night;
-    lks_globe map = lks_globe_of(slab, origin, dusk);
+    lks_sphere map = lks_sphere_of(slab, origin, dusk);
     arc arcs[MOST_ARCS];
     const size_t all = read_arcs(slab, &map, arcs);
     size_t count = all;
@@ -210,7 +210,7 @@ lks_night lks_read_night(const lks_slab *slab, size_t origin, double dusk)
 }
 
 /* On a coarse grid near an equinox the arcs may miss a circle that there is. */
-static bool is_parted(const lks_slab *slab, lks_globe map)
+static bool is_parted(const lks_slab *slab, lks_sphere map)
 {
     lks_rim_cell cells[MOST_ARCS];
     lks_rim rim = {.slab = slab, .map = map, .cells = cells, .room = LKS_COUNT(cells)};

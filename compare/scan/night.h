@@ -4,7 +4,7 @@
 #ifndef LKS_COMPARE_SCAN_NIGHT_H
 #define LKS_COMPARE_SCAN_NIGHT_H
 
-#include "compare/scan/globe.h"
+#include "compare/scan/sphere.h"
 
 /* The cells that a circle does not account for. */
 typedef struct {
@@ -21,15 +21,15 @@ typedef struct {
     size_t cells; /* that are dark */
     size_t count; /* of those grids, on which they hold a night */
     lks_night_misfit misfits[LKS_GLOBAL_GRIDS];
-    bool dawns;    /* they end once along enough parallels to have a noon */
-    bool sound;    /* on one of them they are just a night */
-    lks_globe map; /* that one and its circle, or else a guess */
+    bool dawns;     /* they end once along enough parallels to have a noon */
+    bool sound;     /* on one of them they are just a night */
+    lks_sphere map; /* that one and its circle, or else a guess */
     lks_circle circle;
 } lks_night;
 
 void lks_add_misfit(const lks_slab *slab, size_t cell, double depth, lks_night_misfit *off);
 /* The circle may be off by `blur` cells. */
-lks_night_misfit lks_misfit_of(const lks_slab *slab, const lks_globe *map, lks_circle sun,
+lks_night_misfit lks_misfit_of(const lks_slab *slab, const lks_sphere *map, lks_circle sun,
                                double blur);
 lks_night lks_read_night(const lks_slab *slab, size_t origin, double dusk);
 /* The census of a cell's plane, with its night. */

@@ -3,8 +3,8 @@
 #ifndef LKS_COMPARE_SCAN_RIM_H
 #define LKS_COMPARE_SCAN_RIM_H
 
-#include "compare/scan/globe.h"
 #include "compare/scan/normal.h"
+#include "compare/scan/sphere.h"
 
 #define LKS_PLAY 2e-4 /* [radian] more than the rounding of any coordinates */
 
@@ -17,7 +17,7 @@ typedef struct {
 /* The caller sets the first four. */
 typedef struct {
     const lks_slab *slab;
-    lks_globe map;
+    lks_sphere map;
     lks_rim_cell *cells; /* in the order of memory */
     size_t room, count;
     double noon; /* about the middle of the day, from which the unknowns count */

@@ -22,6 +22,13 @@ static void fit_plane(const lks_slab *slab, size_t origin, lks_sunlight *light)
     light->fits &= light->power > 0.0 || census->round;
 }
 
+/* A night of zeros has nothing to search, and leaves chemistry no time to lag. */
+static bool has_side(const lks_slab *slab, const lks_sunlight *light, bool night)
+{
+    return light->fits &&
+           (light->map.dusk == 0.0 ? !night : lks_has_no_twilight(slab, light, night));
+}
+
 static lks_status search_side(const lks_slab *slab, const lks_sunlight *lights, bool night,
                               lks_findings *findings, lks_error *err)
 {
@@ -34,7 +41,7 @@ static lks_status search_side(const lks_slab *slab, const lks_sunlight *lights, 
     side.jumps = LKS_NEW(&arena, lks_remembered_jump, lks_jumps_to_remember(slab->count));
     const bool ready = side.values && side.marks && side.census && side.jumps;
     for (const lks_sunlight *light = lights; light < lights + slab->plane_count && ready; light++)
-        if (light->fits)
+        if (has_side(slab, light, night))
             lks_divide_sunlight(slab, light, night, side.values);
     const lks_status status = ready ? lks_find_factors(&side, findings, err) : lks_no_memory(err);
     lks_arena_free(&arena);
@@ -56,12 +63,12 @@ lks_status lks_find_by_sunlight(const lks_slab *slab, lks_findings *findings, lk
             fit_plane(slab, lks_plane_origin(slab, plane), light);
         if (light->fits && light->power > 0.0)
             lks_find_in_sunlight(slab, light, findings);
-        sides[0] |= light->fits;
-        sides[1] |= light->fits && light->map.dusk > 0.0;
+        for (size_t side = 0; side < 2; side++)
+            sides[side] = sides[side] || has_side(slab, light, side == 1);
     }
     lks_status status = LKS_OK;
-    for (size_t side = 0; side < 2 && status == LKS_OK && sides[side]; side++)
-        status = search_side(slab, lights, side == 1, findings, err);
+    for (size_t side = 0; side < 2 && status == LKS_OK; side++)
+        status = sides[side] ? search_side(slab, lights, side == 1, findings, err) : LKS_OK;
     free(lights);
     return status;
 }

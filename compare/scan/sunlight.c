@@ -27,9 +27,10 @@ typedef struct {
 typedef struct {
     strip items[MOST_STRIPS];
     size_t count;
+    bool night; /* they lie on its side */
 } strips;
 
-static void add_strip(const lks_slab *slab, const lks_globe *map, double noon, size_t parallel,
+static void add_strip(const lks_slab *slab, const lks_sphere *map, double noon, size_t parallel,
                       size_t start, size_t sense, strips *out)
 {
     const size_t width = map->period;
@@ -37,37 +38,41 @@ static void add_strip(const lks_slab *slab, const lks_globe *map, double noon, s
         slab->values[lks_cell_on(map, parallel, (start + (LENGTH - 1) * sense) % width)];
     strip *own = &out->items[out->count];
     own->parallel = parallel;
-    own->outermost = lks_is_dark(slab, map, parallel, (start + width - sense) % width);
+    own->outermost =
+        lks_is_dark(slab, map, parallel, (start + width - sense) % width) != out->night;
     for (size_t k = 0; k < LENGTH; k++) {
         const size_t meridian = (start + k * sense) % width;
         const double hour = (double)meridian * lks_spacing_of(map) - noon;
         own->logarithms[k] = log(slab->values[lks_cell_on(map, parallel, meridian)] / last);
         own->noonward[k] = cos(hour);
         own->eastward[k] = sin(hour);
-        if (!isfinite(own->logarithms[k]) || lks_is_dark(slab, map, parallel, meridian))
+        if (!isfinite(own->logarithms[k]) ||
+            lks_is_dark(slab, map, parallel, meridian) != out->night)
             return;
     }
     out->count++;
 }
 
 /* Two from each dawn and each dusk, a cell apart. */
-static void read_strips(const lks_slab *slab, const lks_globe *map, double noon, strips *out)
+static void read_strips(const lks_slab *slab, const lks_sphere *map, double noon, bool night,
+                        strips *out)
 {
     const size_t width = map->period;
     out->count = 0;
+    out->night = night;
     for (size_t p = 0; p < map->parallels.length; p += map->parallels.length / MOST_PARALLELS + 1)
         for (size_t m = 0; m < width && out->count + 2 <= MOST_STRIPS; m++) {
             const bool dark = lks_is_dark(slab, map, p, m);
             if (dark == lks_is_dark(slab, map, p, (m + 1) % width))
                 continue;
-            const size_t sense = dark ? 1 : width - 1, start = m + dark;
+            const size_t sense = dark != night ? 1 : width - 1, start = m + (dark != night);
             add_strip(slab, map, noon, p, start, sense, out);
             add_strip(slab, map, noon, p, start + sense, sense, out);
         }
 }
 
 /* The sun's height over the value's root is smooth, and linear in the unknowns. */
-static lks_equation equation_of(const lks_globe *map, const strip *own, lks_circle guess,
+static lks_equation equation_of(const lks_sphere *map, const strip *own, lks_circle guess,
                                 double power)
 {
     const double latitude = lks_latitude_of(map, own->parallel);
@@ -106,7 +111,7 @@ static double refine(const lks_equation *equations, size_t count, double spread,
 }
 
 /* A terminator through the last cells of the strips would leave no error either. */
-static bool lights_most(const lks_globe *map, const strips *in, lks_circle guess,
+static bool lights_most(const lks_sphere *map, const strips *in, lks_circle guess,
                         const double *shift)
 {
     size_t unlit = 0;
@@ -120,7 +125,7 @@ static bool lights_most(const lks_globe *map, const strips *in, lks_circle guess
 }
 
 /* A flaw in the faintest cells could pull the terminator to itself, so they join in last. */
-static lks_sunlight fit_power(const lks_globe *map, const strips *in, lks_circle guess,
+static lks_sunlight fit_power(const lks_sphere *map, const strips *in, lks_circle guess,
                               double power)
 {
     lks_equation equations[MOST_STRIPS];
@@ -162,7 +167,7 @@ static double height_at_noon(lks_circle sun, double latitude)
  * an equinox only this tells the latitudes. */
 static double roughness_at_poles(const lks_slab *slab, const lks_sunlight *light)
 {
-    const lks_globe *map = &light->map;
+    const lks_sphere *map = &light->map;
     const size_t noon = (size_t)lround((light->circle.noon + 2.0 * M_PI) / lks_spacing_of(map));
     double least = 0.3; /* more is a flaw, or the night */
     for (size_t pole = 0; pole < 2; pole++) {
@@ -179,7 +184,7 @@ static double roughness_at_poles(const lks_slab *slab, const lks_sunlight *light
 }
 
 /* Powers from a third to nearly 3 in steps of a root of 2, and then ever finer round the best. */
-static lks_sunlight fit_fading(const lks_globe *map, const strips *in, lks_circle guess)
+static lks_sunlight fit_fading(const lks_sphere *map, const strips *in, lks_circle guess)
 {
     lks_sunlight best = {.power = 1.0, .misfit = HUGE_VAL};
     for (int steps = -3; steps <= 3; steps++)
@@ -192,10 +197,10 @@ static lks_sunlight fit_fading(const lks_globe *map, const strips *in, lks_circl
     return best;
 }
 
-lks_sunlight lks_fit_sunlight(const lks_slab *slab, lks_globe map, lks_circle guess)
+lks_sunlight lks_fit_sunlight(const lks_slab *slab, lks_sphere map, lks_circle guess)
 {
     strips in;
-    read_strips(slab, &map, guess.noon, &in);
+    read_strips(slab, &map, guess.noon, false, &in);
     lks_sunlight best = {.misfit = HUGE_VAL};
     if (in.count < FEWEST_STRIPS)
         return best;
@@ -213,6 +218,20 @@ lks_sunlight lks_fit_sunlight(const lks_slab *slab, lks_globe map, lks_circle gu
     return best;
 }
 
+bool lks_has_no_twilight(const lks_slab *slab, const lks_sunlight *light, bool night)
+{
+    strips in;
+    read_strips(slab, &light->map, light->circle.noon, night, &in);
+    size_t spoilt = 0, level = 0;
+    for (const strip *own = in.items; own < in.items + in.count; own++) {
+        const lks_equation left =
+            equation_of(&light->map, own, light->circle, night ? 0.0 : light->power);
+        spoilt += !(fabs(left.constant) < 10.0 * SMOOTH);
+        level += left.constant == 0.0;
+    }
+    return 6 * spoilt < in.count || 3 * level > 2 * in.count;
+}
+
 double lks_twilight_of(const lks_sunlight *light)
 {
     return 2.0 * light->misfit * lks_spacing_of(&light->map) + 1e-5;
@@ -220,7 +239,7 @@ double lks_twilight_of(const lks_sunlight *light)
 
 void lks_divide_sunlight(const lks_slab *slab, const lks_sunlight *light, bool night, double *out)
 {
-    const lks_globe *map = &light->map;
+    const lks_sphere *map = &light->map;
     const lks_circle sun = light->circle;
     const double twilight = lks_twilight_of(light);
     for (size_t p = 0; p < map->parallels.length; p++) {

@@ -58,12 +58,12 @@ TEST(steep_chemistry_on_coarse_grids_is_clean)
 }
 
 /* Single planes or a few, of runs in other seasons. Each resembles a box: a belt at the equator, a
- * polar row, the polar rows of two levels, twilight with two sharp ends, and two nights that
- * transport has narrowed at an equinox. */
+ * polar row, the polar rows of two levels, twilight with two sharp ends, two nights that transport
+ * has narrowed, a dawn that lags by one meridian, and a square plume. */
 TEST(chemistry_of_other_seasons_is_clean)
 {
-    static const char *const names[] = {"belt",     "polar-row", "two-poles",
-                                        "twilight", "stripe",    "narrow-stripe"};
+    static const char *const names[] = {"belt",   "polar-row",     "two-poles", "twilight",
+                                        "stripe", "narrow-stripe", "dawn",      "plume"};
     for (size_t i = 0; i < LKS_COUNT(names); i++)
         assert_clean(test_path(text_of("scan/clean/%s.nc", names[i])));
 }

@@ -72,7 +72,7 @@ TEST(factors_in_the_twilight_of_a_mesh_are_located)
 /* The rest lies where the circle has play, or is one cell on the other side of the terminator. */
 TEST(what_is_certain_of_a_fault_is_reported)
 {
-    static const uint64_t seeds[] = {50005643, 97197441, 1001115422};
+    static const uint64_t seeds[] = {50005643, 97197441, 1001115422, 100282363};
     for (size_t i = 0; i < LKS_COUNT(seeds); i++) {
         const trial done = planted_trial(seeds[i]);
         assert_true(2 * done.found > done.changed && done.excess == 0);

@@ -1,7 +1,7 @@
-#include "compare/scan/globe.h"
+#include "compare/scan/sphere.h"
 
 /* Gaussian ones by Tricomi's series for the zeros of Legendre's polynomials. */
-double lks_latitude_of(const lks_globe *map, size_t parallel)
+double lks_latitude_of(const lks_sphere *map, size_t parallel)
 {
     static const double insets[LKS_GLOBAL_GRIDS] = {0.5, 0.75, 0.0}; /* [cell] from the pole */
     if (map->given)
@@ -12,7 +12,7 @@ double lks_latitude_of(const lks_globe *map, size_t parallel)
     return even - (map->latitudes == LKS_GAUSSIAN ? tan(even) / (8.0 * span * span) : 0.0);
 }
 
-static bool is_level(const lks_slab *slab, const lks_globe *map, size_t parallel)
+static bool is_level(const lks_slab *slab, const lks_sphere *map, size_t parallel)
 {
     const double first = slab->values[lks_cell_on(map, parallel, 0)];
     for (size_t m = 1; m < map->meridians.length; m++)
@@ -40,18 +40,18 @@ bool lks_is_cyclic(const lks_slab *slab)
     return has_graticule(slab) && has_period(slab, slab->graticule.meridians - 1);
 }
 
-lks_globe lks_globe_of(const lks_slab *slab, size_t origin, double dusk)
+lks_sphere lks_sphere_of(const lks_slab *slab, size_t origin, double dusk)
 {
     const size_t polar = lks_polar_axis(slab);
-    return (lks_globe){.origin = origin,
-                       .parallels = slab->axes[polar],
-                       .meridians = slab->axes[!polar],
-                       .period = slab->axes[!polar].length - lks_is_cyclic(slab),
-                       .given = has_graticule(slab) ? slab->graticule.latitudes : NULL,
-                       .dusk = dusk};
+    return (lks_sphere){.origin = origin,
+                        .parallels = slab->axes[polar],
+                        .meridians = slab->axes[!polar],
+                        .period = slab->axes[!polar].length - lks_is_cyclic(slab),
+                        .given = has_graticule(slab) ? slab->graticule.latitudes : NULL,
+                        .dusk = dusk};
 }
 
-bool lks_may_have_latitudes(const lks_slab *slab, const lks_globe *map)
+bool lks_may_have_latitudes(const lks_slab *slab, const lks_sphere *map)
 {
     if (slab->graticule.latitudes)
         return map->given && has_period(slab, map->period) && map->latitudes == LKS_CENTRED;
