@@ -2,6 +2,8 @@
 #include "compare/scan/night.h"
 #include "compare/scan/suspects.h"
 
+#include <float.h>
+
 /* The columns that a row has in the run or the rectangle that holds the dark cells. */
 static void columns_of(const lks_slab *slab, const lks_night_misfit *off, bool run, size_t row,
                        size_t *ends)
@@ -61,6 +63,10 @@ static bool add_flaw(const lks_slab *slab, size_t origin, const lks_night_misfit
 bool lks_add_hole(const lks_slab *slab, size_t origin, const lks_night_misfit *off,
                   lks_findings *findings)
 {
+    /* Faint daylight may underflow to zeros of any shape. */
+    if (lks_take_census(slab, origin)->least <
+        (slab->epsilon > DBL_EPSILON ? 100.0 * (double)FLT_TRUE_MIN : 100.0 * DBL_TRUE_MIN))
+        return false;
     /* A mask that is round by chance is frozen everywhere. */
     return off->dark > off->high[0] - off->low[0] &&
            (add_flaw(slab, origin, off, LKS_ZEROED, findings) ||

@@ -252,6 +252,7 @@ const lks_census *lks_seek_night(const lks_slab *slab, size_t cell)
             slab->is_one_side ? (lks_night){.sound = true} : lks_read_night(slab, origin, dusk);
         census->dusk = dusk;
         census->dawns = night.dawns;
+        census->plainly = night.sound;
         census->round = night.sound || (night.dawns && is_parted(slab, night.map));
         census->night_sought = true;
     }
@@ -261,7 +262,7 @@ const lks_census *lks_seek_night(const lks_slab *slab, size_t cell)
 bool lks_has_night(const lks_slab *slab, size_t cell)
 {
     const lks_census *census = lks_seek_night(slab, cell);
-    return census->round && census->dusk == 0.0;
+    return census->plainly && census->dusk == 0.0;
 }
 
 bool lks_is_daylit(const lks_slab *slab, size_t cell)

@@ -199,6 +199,13 @@ static bool needs_less_relief(const lks_suspect *suspect, const lks_outline *out
            (has_an_exact_flank(outline, LKS_LEAST_RUN) && exact[2] + exact[3] > 0);
 }
 
+/* A source draws small or rounded rectangles, and belts whose ends the repair does not mend. */
+static bool may_be_a_plume(const lks_suspect *suspect, const lks_outline *outline, double corners)
+{
+    return suspect->is_run ? corners < 0.0 && outline->all[LKS_UNSURE] >= LKS_LEAST_RUN / 2
+                           : outline->cells < LKS_LEAST_RUN || outline->all[LKS_AGAINST] >= 2;
+}
+
 /* Only its ends tell a run from a belt that fades out. */
 static double least_at_corners(const lks_suspect *suspect, const lks_outline *outline)
 {
@@ -253,6 +260,8 @@ lks_trial lks_try_repair(const lks_slab *slab, const lks_suspect *suspect,
     const double mended = lks_faces_mended(at_faces, at_corners);
     if (hopeful && faces >= LKS_LEAST_RELIEF && lead >= spare)
         return (lks_trial){LKS_FLAWLESS, faces, mended};
-    const double least = needs_less_relief(suspect, outline) ? -MARGIN : 0.0;
+    const double least = needs_less_relief(suspect, outline)         ? -MARGIN
+                         : may_be_a_plume(suspect, outline, corners) ? MARGIN
+                                                                     : 0.0;
     return (lks_trial){lead >= least ? LKS_HELPFUL : LKS_FUTILE, faces, mended};
 }

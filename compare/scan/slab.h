@@ -27,9 +27,10 @@ typedef struct {
 /* The cells of a plane, by kind. */
 typedef struct {
     bool taken;
-    bool wraps[2];      /* the field goes on smoothly from the end of this axis to its start */
-    bool night_sought;  /* see lks_seek_night, which sets dawns, round and dusk */
-    bool dawns, round;  /* a night ends once along most parallels; and at a circle */
+    bool wraps[2];     /* the field goes on smoothly from the end of this axis to its start */
+    bool night_sought; /* see lks_seek_night, which sets what follows but smooth_day */
+    bool dawns, round; /* a night ends once along most parallels; and at a circle */
+    bool plainly; /* round, by its arcs alone: transport may leave a night that is only just so */
     bool smooth_day;    /* up to the terminator, but for the sunlight; set by sides.c */
     double dusk;        /* the greatest magnitude of a night that is only dim; else 0 */
     bool fractions;     /* a value is no small whole number */

@@ -57,13 +57,14 @@ TEST(steep_chemistry_on_coarse_grids_is_clean)
     }
 }
 
-/* Single planes or a few, of runs in other seasons. Each resembles a box: a belt at the equator, a
- * polar row, the polar rows of two levels, twilight with two sharp ends, two nights that transport
- * has narrowed, a dawn that lags by one meridian, and a square plume. */
+/* Single planes or a few, of runs in other seasons. Each resembles a box: belts at the equator,
+ * polar rows, twilight with two sharp ends, nights that transport has narrowed, a dawn that lags by
+ * one meridian, and square plumes. */
 TEST(chemistry_of_other_seasons_is_clean)
 {
-    static const char *const names[] = {"belt",   "polar-row",     "two-poles", "twilight",
-                                        "stripe", "narrow-stripe", "dawn",      "plume"};
+    static const char *const names[] = {"belt",   "polar-row",     "two-poles",   "twilight",
+                                        "stripe", "narrow-stripe", "dawn",        "plume",
+                                        "source", "one-end",       "coarse-night"};
     for (size_t i = 0; i < LKS_COUNT(names); i++)
         assert_clean(test_path(text_of("scan/clean/%s.nc", names[i])));
 }

@@ -79,6 +79,11 @@ TEST(what_is_certain_of_a_fault_is_reported)
     }
 }
 
+TEST(daylight_that_underflows_is_no_bite)
+{
+    assert_passed((const uint64_t[]){1004009675}, 1);
+}
+
 TEST(faults_are_found_on_any_latitudes_and_under_any_power_of_the_sun)
 {
     size_t spacings[SPACINGS] = {0};
@@ -179,6 +184,7 @@ int main(void)
         cmocka_unit_test(stale_daylight_is_located_at_a_pole_and_beside_the_night),
         cmocka_unit_test(factors_in_the_twilight_of_a_mesh_are_located),
         cmocka_unit_test(what_is_certain_of_a_fault_is_reported),
+        cmocka_unit_test(daylight_that_underflows_is_no_bite),
         cmocka_unit_test(faults_are_found_on_any_latitudes_and_under_any_power_of_the_sun),
         cmocka_unit_test(days_of_other_laws_raise_nothing),
         cmocka_unit_test(a_repeated_meridian_and_half_boxes_at_the_poles_raise_nothing),
