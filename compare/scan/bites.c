@@ -30,11 +30,13 @@ static lks_stretch shrink(const lks_rim *in, lks_stretch excused, double *circle
 }
 
 /* Twilight widens the day to a circle. Transport widens it too, and at an equinox half of its
- * straight edge would pass for a bite. But it leaves no smooth day. */
+ * straight edge would pass for a bite, out of a circle through one pole. */
 static bool may_be_bitten(const lks_rim *in, const double *circle)
 {
-    return lks_is_of_the_sun(circle[LKS_TILT], circle[LKS_HORIZON]) &&
-           (circle[LKS_HORIZON] > -0.02 || lks_take_census(in->slab, in->map.origin)->smooth_day);
+    const double tilt = circle[LKS_TILT], horizon = circle[LKS_HORIZON];
+    const bool twilight =
+        lks_take_census(in->slab, in->map.origin)->smooth_day && fabs(fabs(tilt) + horizon) > 0.05;
+    return lks_is_of_the_sun(tilt, horizon) && (horizon > -0.02 || twilight);
 }
 
 /* Keeps the circle that needs the shortest lks_stretch excused. */

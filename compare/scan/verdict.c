@@ -237,14 +237,15 @@ static verdict judge(const lks_slab *slab, const lks_suspect *suspect, const lks
     /* In a mesh, a ring of cells at a limit faces every way, and may be adjacent in memory. */
     const bool ring = flaw == LKS_STALE && slab->mesh && !kin.telling;
     /* It leaves too little of the plane to show a habit. */
-    const bool vast = 4 * outline.cells > 3 * slab->axes[0].stride * slab->axes[0].length;
+    const size_t panel = slab->axes[0].stride * slab->axes[0].length;
+    const bool vast = 4 * outline.cells > 3 * panel && outline.cells < panel;
     if (habit == LKS_SEAMLESS || (habit == LKS_FADING && !ring && is_sharper_than_nature(&outline)))
         return habit == LKS_SEAMLESS && flaw != LKS_BROKEN && !vast ? UNNATURAL : UNLIKELY;
-    /* At a pole, the night of one row is a break with three sides, and twilight blurs some. A plume
-     * fades out at a corner. */
-    if (doubtful ||
-        (flaw == LKS_BROKEN && (outline.all[LKS_NO_FACE] + outline.all[LKS_AGAINST] > 0 ||
-                                8 * outline.all[LKS_UNSURE] > outline.all[LKS_FOR])))
+    /* At a pole, the night of one row is a break with three sides, and twilight blurs some. A small
+     * plume fades out at a corner. */
+    const bool plume = outline.all[LKS_AGAINST] > 0 && outline.cells < LEAST_IN_RAGGED;
+    if (doubtful || (flaw == LKS_BROKEN && (plume || outline.all[LKS_NO_FACE] > 0 ||
+                                            8 * outline.all[LKS_UNSURE] > outline.all[LKS_FOR])))
         return CLEARED;
     /* An island stays, and has rounded corners or joins a coast. */
     const permanence stay = permanence_of(slab, suspect, &outline, findings);
