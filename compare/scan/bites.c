@@ -39,7 +39,7 @@ static bool may_be_bitten(const lks_rim *in, const double *circle)
     return lks_is_of_the_sun(tilt, horizon) && (horizon > -0.02 || twilight);
 }
 
-/* Keeps the circle that needs the shortest lks_stretch excused. */
+/* Keeps the circle that needs the shortest stretch excused. */
 static void seek_circle(const lks_rim *in, parting *best)
 {
     for (size_t window = 0; window <= WINDOWS / 2; window++) {

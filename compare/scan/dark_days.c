@@ -46,8 +46,10 @@ static void search_by_circle(const lks_slab *slab, size_t origin, lks_findings *
     if (on_floor ? census->changed == 0 || census->frozen == 0 : lks_has_night(slab, origin))
         return;
     const lks_night night = lks_read_night(slab, origin, on_floor ? census->least : 0.0);
+    if (night.sound)
+        return;
     for (size_t i = 0; i < night.count; i++)
-        if (night.sound || !is_deep(&night.misfits[i]))
+        if (!is_deep(&night.misfits[i]))
             return;
     for (size_t i = 0; i < night.count; i++)
         if (lks_add_hole(slab, origin, &night.misfits[i], findings))

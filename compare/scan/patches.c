@@ -67,8 +67,7 @@ static bool gather_round(const lks_slab *slab, size_t origin, size_t centre, dou
     return out->count == NEIGHBOURHOOD;
 }
 
-/* Whether the best step round a cell is the suspect's. If it reaches the end of the patch, the
- * other side of that step fits as well. */
+/* Whether the best step that starts no earlier than the suspect holds the cell, by its factor. */
 static bool steps_at(const lks_slab *slab, const lks_suspect *suspect, size_t cell)
 {
     const size_t origin = lks_plane_origin(slab, lks_plane_of(slab, cell));
