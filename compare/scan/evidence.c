@@ -163,6 +163,21 @@ static bool is_cut_off(const lks_slab *slab, const double v[LKS_RAY], bool low)
     return inside.error < 0.3 && inside.value / v[0] > 0.0 && !(low && slab->mesh);
 }
 
+/* Where the change turns its sign, a pattern may stay too: between two changes of like size. */
+static bool turns_midway(const lks_slab *slab, lks_site site, size_t way, double change)
+{
+    if (!lks_step(slab, &site, way))
+        return false;
+    const double ratio =
+        (slab->values[site.cell] - slab->values[site.cell - slab->records.stride]) / change;
+    return ratio > 0.125 && ratio < 8.0;
+}
+
+static bool is_even(const double v[3])
+{
+    return fabs(v[1] / v[0] - 1.0) < 0.25 && fabs(v[2] / v[1] - 1.0) < 0.25;
+}
+
 static lks_vote vote_on_frozen(const lks_slab *slab, lks_site inner, lks_site outer, size_t way)
 {
     if (!(slab->marks[outer.cell] & LKS_CHANGED))
@@ -178,13 +193,7 @@ static lks_vote vote_on_frozen(const lks_slab *slab, lks_site inner, lks_site ou
         change[i] -= now[i];
         now[i] -= own;
     }
-    /* Where the change turns its sign, a pattern may stay too. */
-    lks_site opposite = inner;
-    const bool turns =
-        lks_step(slab, &opposite, way ^ 1) &&
-        (slab->values[opposite.cell - slab->records.stride] - slab->values[opposite.cell]) /
-                change[0] <
-            0.0;
+    const bool turns = turns_midway(slab, inner, way ^ 1, change[0]);
     /* But only along a line, which the cells of a mesh do not follow to the last digit. Nor does
      * the sun stand still, though dawn may mirror the dusk of the record before. */
     const bool moves = fabs(change[0]) > 1e3 * lks_rounding(slab, own);
@@ -196,9 +205,15 @@ static lks_vote vote_on_frozen(const lks_slab *slab, lks_site inner, lks_site ou
     /* A floor is not to blame for a neighbour that falls through it. */
     if (own != 0.0 && ((slab->marks[outer.cell] & LKS_ZERO) || slab->values[earlier.cell] == 0.0))
         return plain_vote(LKS_GRADUAL);
-    /* A well-mixed tracer stays as it began, until the first trace of a change arrives. */
-    if (fabs(change[0]) < 1e-6 * fabs(own))
+    /* A count changes by one or two at random. */
+    if (fabs(change[0]) <= 2.0 && !lks_take_census(slab, inner.cell)->fractions && own != 0.0)
         return plain_vote(LKS_GRADUAL);
+    /* A well-mixed tracer stays as it began, until the first trace of a change arrives. That grows
+     * from cell to cell. */
+    if (fabs(change[0]) < 1e-6 * fabs(own))
+        return moves && is_even(change)
+                   ? (lks_vote){.opinion = LKS_FOR, .weight = 1.0, .negligible = true}
+                   : plain_vote(LKS_GRADUAL);
     const bool low = is_low(slab, outer, own);
     return plain_vote(is_cut_off(slab, change, low) && is_cut_off(slab, now, low) ? LKS_FOR
                                                                                   : LKS_GRADUAL);
@@ -247,8 +262,9 @@ static lks_vote vote_on_hole(const lks_slab *slab, lks_flaw flaw, lks_site inner
         return plain_vote(LKS_GRADUAL);
     lks_vote vote = flaw == LKS_STALE ? vote_on_frozen(slab, inner, outer, way)
                                       : vote_on_zero(slab, outer, way);
-    vote.negligible = (own & LKS_ZERO) && fabs(slab->values[outer.cell]) <
-                                              1e-9 * lks_take_census(slab, outer.cell)->most;
+    if (own & LKS_ZERO)
+        vote.negligible =
+            fabs(slab->values[outer.cell]) < 1e-9 * lks_take_census(slab, outer.cell)->most;
     return vote;
 }
 

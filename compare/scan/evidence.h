@@ -37,7 +37,7 @@ typedef struct {
     bool exact;      /* stale: far beyond rounding. Scaled: it fits within a few percent */
     bool certain;    /* and does so from either side */
     bool claimed;    /* a finding holds either cell */
-    bool negligible; /* a zero is cut off from next to nothing */
+    bool negligible; /* a zero or a constant is cut off by next to nothing */
 } lks_vote;
 
 lks_vote lks_vote_on(const lks_slab *slab, lks_idea idea, lks_site inner, size_t way);

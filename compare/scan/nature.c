@@ -3,6 +3,8 @@
 #include "compare/scan/night.h"
 #include "core/sizes.h"
 
+static const double TAIL_RATIO = 20.0; /* from cell to cell; twilight on a coarse grid has 15 */
+
 bool lks_is_mask_like(const lks_slab *slab, const lks_suspect *suspect, const lks_outline *outline)
 {
     const lks_census *census = lks_take_census(slab, suspect->seed);
@@ -19,6 +21,10 @@ static bool is_day_or_night(const lks_slab *slab, const lks_suspect *suspect,
 {
     const size_t plane = slab->axes[0].length * slab->axes[1].length,
                  share = outline->cells / outline->depth % plane;
+    /* Any large part of that stripe is a break. */
+    if (suspect->idea.flaw == LKS_BROKEN && 8 * share > plane &&
+        lks_seek_night(slab, suspect->seed)->dawns)
+        return true;
     return (suspect->is_run || lks_sides_of(outline) < 3) && 10 * share > 4 * plane &&
            10 * share < 6 * plane;
 }
@@ -82,6 +88,17 @@ static size_t rows_beyond_equator(const lks_slab *slab, const lks_suspect *suspe
                : 0;
 }
 
+/* A model may start with a step round the tropics, and the first day lights half of that belt. */
+static bool is_tropical_day(const lks_slab *slab, const lks_suspect *suspect,
+                            const lks_outline *outline)
+{
+    const size_t polar = lks_polar_axis(slab);
+    const size_t middle =
+        lks_site_of(slab, suspect->first).at[polar] + lks_site_of(slab, suspect->last).at[polar];
+    return !suspect->is_run && middle + 1 == slab->axes[polar].length &&
+           3 * (polar ? outline->rows : outline->columns) > slab->axes[!polar].length;
+}
+
 /* The tropopause and the polar night make steps from one latitude to the next, and twilight may
  * seem to end one. With a single end a factor must be telling along each side. With none it must be
  * exact, and not lie at the middle as the tropics do. */
@@ -105,14 +122,15 @@ static bool is_zonal_step(const lks_slab *slab, const lks_suspect *suspect,
                lks_faces_in(outline->all);
 }
 
-/* Whole numbers, such as a solver's steps, repeat by chance: in a small or open shape, and in any
- * if they often leap. */
-static bool repeats_by_chance(const lks_slab *slab, const lks_suspect *suspect,
-                              const lks_outline *outline)
+/* Whole numbers, such as a solver's steps, make plateaus with straight edges: small or open ones,
+ * and any if they often leap. */
+static bool is_a_plateau(const lks_slab *slab, const lks_suspect *suspect,
+                         const lks_outline *outline)
 {
     const lks_census *census = lks_take_census(slab, suspect->seed);
     return !census->fractions &&
            (!lks_has_full_size(suspect, outline) || !lks_is_closed(outline) ||
+            4 * outline->all[LKS_FOR] < 3 * lks_faces_in(outline->all) ||
             census->leaping > census->valid / 32 + lks_faces_in(outline->all));
 }
 
@@ -125,6 +143,60 @@ static bool is_lasting_night(const lks_slab *slab, const lks_suspect *suspect,
     return lks_sides_of(outline) < 2 || (lks_is_band(outline) && !in_daylight);
 }
 
+static bool is_steep(double low, double high)
+{
+    return low != 0.0 && high / low > TAIL_RATIO;
+}
+
+bool lks_is_in_a_tail(const lks_slab *slab, lks_site site)
+{
+    for (size_t way = 0; way < LKS_WAYS; way++) {
+        double on[3], back[2];
+        lks_read_ray(slab, site, way, on, 3);
+        lks_read_ray(slab, site, way ^ 1, back, 2);
+        if (is_steep(on[0], on[1]) && (is_steep(on[1], on[2]) || is_steep(back[1], on[0])))
+            return true;
+    }
+    return false;
+}
+
+/* A tail carries any step of its first row along, so only a box that ends within it is a flaw. */
+static bool is_a_streak(const lks_slab *slab, const lks_suspect *suspect,
+                        const lks_outline *outline)
+{
+    if (suspect->is_run ||
+        (lks_voiced_sides_of(outline) == LKS_WAYS && lks_shows_every_side(outline)))
+        return false;
+    const size_t middle = lks_cell_in(slab, suspect, outline->rows / 2, outline->columns / 2);
+    return lks_is_in_a_tail(slab, lks_site_of(slab, middle));
+}
+
+/* A source or a shower may be square. But it stands out by another factor on the level beside it,
+ * where a failed block has the same one or none. */
+static bool changes_with_height(const lks_slab *slab, const lks_suspect *suspect,
+                                const lks_outline *outline)
+{
+    const size_t own = lks_plane_of(slab, suspect->first);
+    if (suspect->is_run || suspect->repair == LKS_UNTRIED ||
+        2 * lks_exact_faces_of(outline) >= lks_faces_in(outline->all))
+        return false;
+    for (size_t plane = own - 1; plane != own + 3; plane += 2) {
+        if (plane >= slab->plane_count)
+            continue;
+        const size_t shift = lks_plane_origin(slab, plane) - lks_plane_origin(slab, own);
+        lks_suspect moved = *suspect;
+        moved.first += shift;
+        moved.last += shift;
+        if (lks_record_of(slab, moved.first) != lks_record_of(slab, suspect->first))
+            continue;
+        const lks_outline other = lks_outline_of(slab, &moved);
+        if (2 * other.all[LKS_FOR] >= lks_faces_in(other.all) &&
+            fabs(other.jump - outline->jump) > 0.15)
+            return true;
+    }
+    return false;
+}
+
 bool lks_is_natural(const lks_slab *slab, const lks_suspect *suspect, const lks_outline *outline,
                     bool telling)
 {
@@ -134,15 +206,17 @@ bool lks_is_natural(const lks_slab *slab, const lks_suspect *suspect, const lks_
         return true;
     switch (suspect->idea.flaw) {
     case LKS_STALE:
-        return repeats_by_chance(slab, suspect, outline) ||
+        return is_a_plateau(slab, suspect, outline) ||
                (!telling && is_lasting_night(slab, suspect, outline));
     case LKS_SCALED:
-        return !lks_crosses_the_day(slab, suspect, outline) &&
-               is_zonal_step(slab, suspect, outline);
+        return is_a_plateau(slab, suspect, outline) || is_a_streak(slab, suspect, outline) ||
+               changes_with_height(slab, suspect, outline) ||
+               (!lks_crosses_the_day(slab, suspect, outline) &&
+                is_zonal_step(slab, suspect, outline));
     case LKS_BROKEN: /* a belt that fades out somewhere has no second end */
         return (suspect->is_run && outline->all[LKS_AGAINST] > 0 &&
                 lks_sides_of(outline) < LKS_WAYS) ||
-               lks_is_mask_like(slab, suspect, outline);
+               lks_is_mask_like(slab, suspect, outline) || is_tropical_day(slab, suspect, outline);
     default:
         return false;
     }

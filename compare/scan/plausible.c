@@ -151,6 +151,18 @@ static bool may_be_clipped(const lks_slab *slab, const lks_suspect *suspect,
     return outline->all[LKS_MUTE] > (at_edge ? outline->rows : 0);
 }
 
+/* It is no run, and both sides show that it is no part of a full box. */
+static bool is_plainly_narrow(const lks_outline *outline)
+{
+    bool narrow = false;
+    for (size_t way = 0; way < LKS_WAYS; way += 2) {
+        const size_t *one = outline->votes[way], *other = outline->votes[way + 1];
+        narrow |= (way ? outline->columns : outline->rows) < LKS_LEAST_SIDE &&
+                  one[LKS_MUTE] + one[LKS_NO_FACE] + other[LKS_MUTE] + other[LKS_NO_FACE] == 0;
+    }
+    return narrow && outline->rows > 1;
+}
+
 /* With the sunlight divided out the field is very smooth, unless that was done by the wrong law. */
 static bool shows_sharply(const lks_slab *slab, const lks_suspect *suspect,
                           const lks_outline *outline)
@@ -193,6 +205,10 @@ bool lks_is_borne_out(const lks_slab *slab, const lks_suspect *suspect, const lk
     if (coarse && !(entire && lks_shows_every_side(outline) &&
                     10 * lks_agreeing(all) >= 9 * lks_faces_in(all)))
         return false;
+    /* A trace of a change may be all that a whole box has missed. */
+    if (!(slab->marks[suspect->seed] & LKS_ZERO) && outline->negligible > 0 &&
+        !(entire && all[LKS_MUTE] == 0))
+        return false;
     const bool clipped = may_be_clipped(slab, suspect, outline);
     /* A run's last cells are lost where the field changes sign or has a kink. Sharp faces make up
      * for them. */
@@ -202,7 +218,7 @@ bool lks_is_borne_out(const lks_slab *slab, const lks_suspect *suspect, const lk
         return false;
     /* Twilight chemistry draws such lines along a meridian, and blots that a face or two belie. */
     if (flaw == LKS_SCALED && !suspect->is_run && !lks_has_full_size(suspect, outline) &&
-        (!clipped || all[LKS_AGAINST] > 0 ||
+        (!clipped || all[LKS_AGAINST] > 0 || is_plainly_narrow(outline) ||
          (outline->columns == 1 && outline->rows >= LKS_LEAST_RUN / 2)))
         return false;
 

@@ -186,17 +186,28 @@ static bool has_an_exact_flank(const lks_outline *outline, size_t least)
 /* Night or a natural step along a run is as rough after the repair, so exact faces make up for some
  * relief. At a pole or among false leads the ends must be certain, since dawn and dusk are two
  * ends of one factor. */
-static bool needs_less_relief(const lks_suspect *suspect, const lks_outline *outline)
+static bool needs_less_relief(const lks_suspect *suspect, const lks_outline *outline, double faces)
 {
     const size_t *exact = outline->exact, *certain = outline->certain;
     if (lks_is_one_long_step(outline) ||
         4 * lks_exact_faces_of(outline) >= 3 * lks_faces_in(outline->all) ||
         (has_an_exact_flank(outline, 2 * LKS_LEAST_RUN) && certain[2] + certain[3] > 0))
         return true;
+    /* A natural edge that shifts by a row has two ends as well, and the repair only moves it. */
+    if (faces < 0.45 && outline->depth == 1 && lks_sides_of(outline) == LKS_WAYS)
+        return false;
     if (lks_sides_of(outline) < LKS_WAYS || suspect->doubt > 0.0)
         return lks_has_exact_ends(outline) && certain[2] > 0 && certain[3] > 0;
     return lks_has_exact_ends(outline) ||
            (has_an_exact_flank(outline, LKS_LEAST_RUN) && exact[2] + exact[3] > 0);
+}
+
+/* Noise stays after a repair, but it does not keep every face from telling. */
+static bool is_one_step_in_noise(const lks_outline *outline)
+{
+    const size_t faces = lks_faces_in(outline->all);
+    return lks_is_one_long_step(outline) && outline->all[LKS_FOR] == faces &&
+           10 * outline->telling >= 9 * faces;
 }
 
 /* A source draws small or rounded rectangles, and belts whose ends the repair does not mend. */
@@ -260,8 +271,9 @@ lks_trial lks_try_repair(const lks_slab *slab, const lks_suspect *suspect,
     const double mended = lks_faces_mended(at_faces, at_corners);
     if (hopeful && faces >= LKS_LEAST_RELIEF && lead >= spare)
         return (lks_trial){LKS_FLAWLESS, faces, mended};
-    const double least = needs_less_relief(suspect, outline)         ? -MARGIN
-                         : may_be_a_plume(suspect, outline, corners) ? MARGIN
-                                                                     : 0.0;
+    const double least = is_one_step_in_noise(outline)                ? -2.0 * MARGIN
+                         : needs_less_relief(suspect, outline, faces) ? -MARGIN
+                         : may_be_a_plume(suspect, outline, corners)  ? MARGIN
+                                                                      : 0.0;
     return (lks_trial){lead >= least ? LKS_HELPFUL : LKS_FUTILE, faces, mended};
 }

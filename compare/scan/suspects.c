@@ -394,9 +394,11 @@ lks_status lks_find_boxes(const lks_slab *slab, lks_findings *findings, lks_erro
         return LKS_OK;
     lks_find_patches(slab, findings);
     /* In a coarser plane, the night of a time mean passes for a circle. */
-    if (slab->axes[0].length * slab->axes[1].length < FEWEST_FOR_A_CIRCLE)
-        return LKS_OK;
-    lks_find_dark_days(slab, findings);
-    LKS_TRY(lks_find_by_sunlight(slab, findings, err));
-    return lks_find_bites(slab, findings, err);
+    if (slab->axes[0].length * slab->axes[1].length >= FEWEST_FOR_A_CIRCLE) {
+        lks_find_dark_days(slab, findings);
+        LKS_TRY(lks_find_by_sunlight(slab, findings, err));
+        LKS_TRY(lks_find_bites(slab, findings, err));
+    }
+    lks_find_steps(slab, findings);
+    return LKS_OK;
 }

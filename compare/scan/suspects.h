@@ -84,11 +84,16 @@ bool lks_survives_repair(const lks_slab *slab, lks_suspect *suspect);
 /* verdict.c: judges plausible suspects, which come best first, and adds those that stand. */
 void lks_convict(const lks_slab *slab, const lks_suspect *suspects, size_t count,
                  lks_findings *findings);
+/* Adds one, and marks its cells. */
+void lks_claim(const lks_slab *slab, const lks_suspect *suspect, lks_findings *findings);
 
 /* suspects.c: searches the scanned planes of a slab, and adds what it finds. */
 lks_status lks_find_boxes(const lks_slab *slab, lks_findings *findings, lks_error *err);
 /* Only for scaled boxes, and by their faces. */
 lks_status lks_find_factors(const lks_slab *slab, lks_findings *findings, lks_error *err);
+
+/* steps.c: adds the scaled runs of a grid that only their own row shows. */
+void lks_find_steps(const lks_slab *slab, lks_findings *findings);
 
 /* patches.c: adds the short scaled runs of a mesh that its faces cannot show. */
 void lks_find_patches(const lks_slab *slab, lks_findings *findings);

@@ -97,8 +97,9 @@ static bool stands_among_edges(const lks_slab *slab, const lks_suspect *suspect,
     const lks_flaw flaw = suspect->idea.flaw;
     /* An island would stay, so in a shape that passes a few faces may be spoilt by a kink. */
     const size_t excused = suspect->repair == LKS_FLAWLESS && lks_has_exact_ends(outline) ? SIZE_MAX
-                           : stay == PASSING ? lks_faces_in(outline->all) / 8
-                                             : 0;
+                           : stay == PASSING || (stay == UNKNOWN && suspect->repair == LKS_FLAWLESS)
+                               ? lks_faces_in(outline->all) / 8
+                               : 0;
     if (!lks_has_footprint(outline) ||
         (flaw == LKS_SCALED &&
          (kin.across_planes || (outline->all[LKS_AGAINST] > excused && !slab->mesh))))
@@ -281,6 +282,13 @@ static void add_finding(const lks_slab *slab, const lks_suspect *suspect, lks_fi
     }
 }
 
+void lks_claim(const lks_slab *slab, const lks_suspect *suspect, lks_findings *findings)
+{
+    lks_paint(slab, suspect, LKS_CLAIMED, 1);
+    const lks_suspect shown = lks_without_zeros(slab, suspect);
+    add_finding(slab, &shown, findings);
+}
+
 static bool is_taken(const lks_slab *slab, const lks_suspect *suspect, unsigned mark)
 {
     return 2 * lks_paint(slab, suspect, mark, 0) > lks_size_of(slab, suspect).cells;
@@ -295,11 +303,8 @@ static bool convict_from(const lks_slab *slab, const lks_suspect *suspects, size
         const verdict own =
             is_taken(slab, suspect, LKS_CLAIMED) ? CLEARED : judge(slab, suspect, findings);
         more |= own != CLEARED && own < least;
-        if (own >= least) {
-            lks_paint(slab, suspect, LKS_CLAIMED, 1);
-            const lks_suspect shown = lks_without_zeros(slab, suspect);
-            add_finding(slab, &shown, findings);
-        }
+        if (own >= least)
+            lks_claim(slab, suspect, findings);
     }
     return more;
 }

@@ -303,6 +303,19 @@ TEST(a_uniform_tracer_may_stay_where_no_change_has_arrived)
     expect(&in, NULL, 0);
 }
 
+TEST(a_whole_box_may_not_stay_where_a_uniform_tracer_has_barely_changed)
+{
+    for (size_t is_run = 0; is_run < 2; is_run++) {
+        bench in = bench_of(SMOOTH, LEV_LAT_LON, 2, 1, 2 * ROWS);
+        for (size_t i = 0; i < in.count / 2; i++) {
+            in.values[in.count / 2 + i] = 5.2e-10 - 1e-8 * in.values[i];
+            in.values[i] = 5.2e-10;
+        }
+        spoil_block(&in, (size_t[]){1, 0, 9, 20}, is_run ? 1 : 4, is_run ? 16 : 4, 0.0, 1.0);
+        expect(&in, "stale", 0);
+    }
+}
+
 TEST(faults_are_found_in_whole_numbers)
 {
     for (size_t i = 0; i < 3; i++) {
@@ -381,6 +394,7 @@ int main(void)
         cmocka_unit_test(a_large_block_stands_out_even_among_clouds),
         cmocka_unit_test(values_that_underflow_are_no_hole_but_a_block_among_tiny_ones_is),
         cmocka_unit_test(a_uniform_tracer_may_stay_where_no_change_has_arrived),
+        cmocka_unit_test(a_whole_box_may_not_stay_where_a_uniform_tracer_has_barely_changed),
         cmocka_unit_test(faults_are_found_in_whole_numbers),
         cmocka_unit_test(a_small_factor_is_found_where_the_field_is_smooth),
         cmocka_unit_test(a_block_is_whole_wherever_the_slabs_are_cut),

@@ -187,7 +187,7 @@ TEST(faults_that_join_the_night_are_located)
 
 TEST(a_shallow_bite_out_of_the_day_is_located)
 {
-    static const uint64_t seeds[] = {20007576, 93047917, 97042913};
+    static const uint64_t seeds[] = {20007576, 93047917, 97042913, 104038411};
     assert_located(seeds, LKS_COUNT(seeds));
 }
 
@@ -238,6 +238,26 @@ TEST(the_rest_of_a_plane_or_a_polar_row_is_not_taken_for_the_run)
     assert_located(seeds, LKS_COUNT(seeds));
 }
 
+/* A change of sign or the terminator runs along them. */
+TEST(runs_that_only_their_own_row_shows_are_located)
+{
+    static const uint64_t seeds[] = {99967352,  104003099,  104039804,
+                                     104040336, 1001135837, 1006002018};
+    assert_located(seeds, LKS_COUNT(seeds));
+}
+
+TEST(a_polar_row_is_located_in_noise)
+{
+    static const uint64_t seeds[] = {104081089, 1001122530};
+    assert_located(seeds, LKS_COUNT(seeds));
+}
+
+TEST(runs_are_located_where_the_change_turns_or_a_kink_ends_them)
+{
+    static const uint64_t seeds[] = {1001144969, 1006003462};
+    assert_located(seeds, LKS_COUNT(seeds));
+}
+
 TEST(a_small_frozen_block_is_located_in_noise)
 {
     static const uint64_t seeds[] = {100028132};
@@ -267,6 +287,7 @@ TEST(a_square_cape_that_stays_and_a_small_factor_on_few_sides_raise_nothing)
 
 TEST(a_sharp_night_and_the_edges_of_two_clouds_raise_nothing)
 {
+    assert_int_equal(clean_trial(104041988).excess, 0);
     assert_int_equal(clean_trial(60001686).excess, 0);
     assert_int_equal(clean_trial(60006266).excess, 0);
     assert_int_equal(clean_trial(50008352).excess, 0);
@@ -334,6 +355,9 @@ int main(int argc, char **argv)
             whole_rows_are_located_at_the_equator_in_noise_and_where_the_field_is_zonal),
         cmocka_unit_test(runs_are_located_through_a_change_of_sign),
         cmocka_unit_test(the_rest_of_a_plane_or_a_polar_row_is_not_taken_for_the_run),
+        cmocka_unit_test(runs_that_only_their_own_row_shows_are_located),
+        cmocka_unit_test(a_polar_row_is_located_in_noise),
+        cmocka_unit_test(runs_are_located_where_the_change_turns_or_a_kink_ends_them),
         cmocka_unit_test(a_small_frozen_block_is_located_in_noise),
         cmocka_unit_test(a_belt_with_no_ice_a_front_at_its_limit_and_still_poles_raise_nothing),
         cmocka_unit_test(clean_fields_raise_nothing),

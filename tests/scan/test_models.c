@@ -9,6 +9,12 @@ static void assert_clean(const char *path)
     assert_true(figure_of(json_file(scratch_path("result.json")), "searched") > 0);
 }
 
+static void assert_samples_clean(const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        assert_clean(test_path(text_of("scan/clean/%s.nc", names[i])));
+}
+
 TEST(real_files_are_clean)
 {
     static const char *const patterns[] = {"compare/cprnc/*.subset.*.nc", "radiation/*.nc",
@@ -65,8 +71,23 @@ TEST(chemistry_of_other_seasons_is_clean)
     static const char *const names[] = {"belt",   "polar-row",     "two-poles",   "twilight",
                                         "stripe", "narrow-stripe", "dawn",        "plume",
                                         "source", "one-end",       "coarse-night"};
-    for (size_t i = 0; i < LKS_COUNT(names); i++)
-        assert_clean(test_path(text_of("scan/clean/%s.nc", names[i])));
+    assert_samples_clean(names, LKS_COUNT(names));
+}
+
+/* Streaks that transport draws into the night, part of the day at an equinox, a square that differs
+ * by level, edges that shift by a row, and a plateau of the solver's steps. */
+TEST(what_months_of_chemistry_draw_is_clean)
+{
+    static const char *const names[] = {"tail",         "polar-tail", "broken-day", "square",
+                                        "shifted-edge", "two-ends",   "steps"};
+    assert_samples_clean(names, LKS_COUNT(names));
+}
+
+/* In the first hours the steps of the initial state are still sharp. */
+TEST(the_first_hours_of_an_equinox_are_clean)
+{
+    static const char *const names[] = {"tropical-day", "tropical-night", "still-steps"};
+    assert_samples_clean(names, LKS_COUNT(names));
 }
 
 int main(void)
@@ -77,6 +98,8 @@ int main(void)
         cmocka_unit_test(a_long_run_is_clean),
         cmocka_unit_test(steep_chemistry_on_coarse_grids_is_clean),
         cmocka_unit_test(chemistry_of_other_seasons_is_clean),
+        cmocka_unit_test(what_months_of_chemistry_draw_is_clean),
+        cmocka_unit_test(the_first_hours_of_an_equinox_are_clean),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
