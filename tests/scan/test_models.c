@@ -86,7 +86,8 @@ TEST(what_months_of_chemistry_draw_is_clean)
 /* In the first hours the steps of the initial state are still sharp. */
 TEST(the_first_hours_of_an_equinox_are_clean)
 {
-    static const char *const names[] = {"tropical-day", "tropical-night", "still-steps"};
+    static const char *const names[] = {"tropical-day", "tropical-night", "still-steps",
+                                        "short-belts"};
     assert_samples_clean(names, LKS_COUNT(names));
 }
 
