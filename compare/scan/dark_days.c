@@ -8,7 +8,8 @@ enum { LEAST_DARK = 4, LEAST_LOPSIDED = 4 }; /* cells */
 /* [cell] How far into the day a flaw must reach: of a rough circle, unless it is lopsided; and of
  * the sunlight, whose fit is loose near an equinox. */
 static const double DEEP = 0.45, SHALLOW = 0.1;
-static const double TIGHT = 3e-4; /* a misfit of the sunlight that leaves a fifth of that */
+static const double TIGHT =
+    3e-4; /* a misfit of the sunlight, below which a fifth of that will do */
 
 static lks_night_misfit difference(const lks_slab *slab, size_t origin, size_t other)
 {
@@ -74,6 +75,7 @@ void lks_find_in_sunlight(const lks_slab *slab, const lks_sunlight *light, lks_f
 {
     const double blur = 4.0 * lks_twilight_of(light) / lks_spacing_of(&light->map);
     const lks_night_misfit off = lks_misfit_of(slab, &light->map, light->circle, blur);
+    /* Light in the night shows that the fit is wrong. */
     if (off.lit == 0 && off.dark >= LKS_LEAST_RUN &&
         off.depth >= (light->misfit < TIGHT ? SHALLOW / 5.0 : SHALLOW))
         lks_add_hole(slab, light->map.origin, &off, findings);

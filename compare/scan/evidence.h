@@ -40,7 +40,20 @@ typedef struct {
     bool negligible; /* a zero or a constant is cut off by next to nothing */
 } lks_vote;
 
+static inline lks_vote lks_plain_vote(lks_opinion opinion)
+{
+    static const double weights[LKS_OPINIONS] = {[LKS_MUTE] = -0.01,
+                                                 [LKS_UNSURE] = -0.1,
+                                                 [LKS_AGAINST] = -2.0,
+                                                 [LKS_GRADUAL] = 0.005,
+                                                 [LKS_FOR] = 1.0};
+    return (lks_vote){.opinion = opinion, .weight = weights[opinion]};
+}
+
 lks_vote lks_vote_on(const lks_slab *slab, lks_idea idea, lks_site inner, size_t way);
+/* hole_votes.c: the part of that for a flaw with a mark. */
+lks_vote lks_vote_on_hole(const lks_slab *slab, lks_flaw flaw, lks_site inner, lks_site outer,
+                          size_t way);
 
 /* The logarithm of the inner value over what the outer side leads one to expect; NaN if the field
  * is too rough to say. */

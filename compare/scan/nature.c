@@ -21,10 +21,6 @@ static bool is_day_or_night(const lks_slab *slab, const lks_suspect *suspect,
 {
     const size_t plane = slab->axes[0].length * slab->axes[1].length,
                  share = outline->cells / outline->depth % plane;
-    /* Any large part of that stripe is a break. */
-    if (suspect->idea.flaw == LKS_BROKEN && 8 * share > plane &&
-        lks_seek_night(slab, suspect->seed)->dawns)
-        return true;
     return (suspect->is_run || lks_sides_of(outline) < 3) && 10 * share > 4 * plane &&
            10 * share < 6 * plane;
 }
@@ -88,15 +84,17 @@ static size_t rows_beyond_equator(const lks_slab *slab, const lks_suspect *suspe
                : 0;
 }
 
-/* A model may start with a step round the tropics, and the first day lights half of that belt. */
-static bool is_tropical_day(const lks_slab *slab, const lks_suspect *suspect,
+/* At an equinox, some rows of the day are a break from dawn to dusk. So is the first day in the
+ * tropics, if a model starts with a step round them. */
+static bool is_dawn_to_dusk(const lks_slab *slab, const lks_suspect *suspect,
                             const lks_outline *outline)
 {
-    const size_t polar = lks_polar_axis(slab);
+    const size_t polar = lks_polar_axis(slab), round = slab->axes[!polar].length;
+    const size_t width = polar ? outline->rows : outline->columns;
     const size_t middle =
         lks_site_of(slab, suspect->first).at[polar] + lks_site_of(slab, suspect->last).at[polar];
-    return !suspect->is_run && middle + 1 == slab->axes[polar].length &&
-           3 * (polar ? outline->rows : outline->columns) > slab->axes[!polar].length;
+    return !suspect->is_run && 10 * width > 4 * round && 10 * width < 6 * round &&
+           (middle + 1 == slab->axes[polar].length || lks_seek_night(slab, suspect->seed)->dawns);
 }
 
 /* The tropopause and the polar night make steps from one latitude to the next, and twilight may
@@ -123,15 +121,22 @@ static bool is_zonal_step(const lks_slab *slab, const lks_suspect *suspect,
 }
 
 /* Whole numbers, such as a solver's steps, make plateaus with straight edges: small or open ones,
- * and any if they often leap. */
+ * and any if they often leap. Only the smallest step by a factor, and large ones repeat no pattern.
+ */
 static bool is_a_plateau(const lks_slab *slab, const lks_suspect *suspect,
-                         const lks_outline *outline)
+                         const lks_outline *outline, bool telling)
 {
     const lks_census *census = lks_take_census(slab, suspect->seed);
-    return !census->fractions &&
-           (!lks_has_full_size(suspect, outline) || !lks_is_closed(outline) ||
-            4 * outline->all[LKS_FOR] < 3 * lks_faces_in(outline->all) ||
-            census->leaping > census->valid / 32 + lks_faces_in(outline->all));
+    const double value = fabs(slab->values[suspect->seed]);
+    /* Half of the faces outside the night are level. */
+    const bool counts =
+        value > 0.0 && value < 100.0 && census->varying < census->valid - census->zero;
+    if (census->fractions ||
+        (suspect->idea.flaw == LKS_SCALED ? !counts : telling && value > 1000.0))
+        return false;
+    return !lks_has_full_size(suspect, outline) || !lks_is_closed(outline) ||
+           census->leaping > census->valid / 32 + lks_faces_in(outline->all) ||
+           (counts && 4 * outline->all[LKS_FOR] < 3 * lks_faces_in(outline->all));
 }
 
 /* What is night in two records running is a frozen band or cap, with night on one side of it. */
@@ -206,17 +211,17 @@ bool lks_is_natural(const lks_slab *slab, const lks_suspect *suspect, const lks_
         return true;
     switch (suspect->idea.flaw) {
     case LKS_STALE:
-        return is_a_plateau(slab, suspect, outline) ||
+        return is_a_plateau(slab, suspect, outline, telling) ||
                (!telling && is_lasting_night(slab, suspect, outline));
     case LKS_SCALED:
-        return is_a_plateau(slab, suspect, outline) || is_a_streak(slab, suspect, outline) ||
-               changes_with_height(slab, suspect, outline) ||
+        return is_a_plateau(slab, suspect, outline, telling) ||
+               is_a_streak(slab, suspect, outline) || changes_with_height(slab, suspect, outline) ||
                (!lks_crosses_the_day(slab, suspect, outline) &&
                 is_zonal_step(slab, suspect, outline));
     case LKS_BROKEN: /* a belt that fades out somewhere has no second end */
         return (suspect->is_run && outline->all[LKS_AGAINST] > 0 &&
                 lks_sides_of(outline) < LKS_WAYS) ||
-               lks_is_mask_like(slab, suspect, outline) || is_tropical_day(slab, suspect, outline);
+               lks_is_mask_like(slab, suspect, outline) || is_dawn_to_dusk(slab, suspect, outline);
     default:
         return false;
     }

@@ -9,6 +9,11 @@
 
 #include <stdlib.h>
 
+typedef struct {
+    lks_sunlight light;
+    bool sides[2]; /* to search: the day, and the night */
+} lit_plane;
+
 /* Leaves `fits` false unless the plane has such a day, and nothing was found in it. */
 static void fit_plane(const lks_slab *slab, size_t origin, lks_sunlight *light)
 {
@@ -29,7 +34,7 @@ static bool has_side(const lks_slab *slab, const lks_sunlight *light, bool night
            (light->map.dusk == 0.0 ? !night : lks_has_no_twilight(slab, light, night));
 }
 
-static lks_status search_side(const lks_slab *slab, const lks_sunlight *lights, bool night,
+static lks_status search_side(const lks_slab *slab, const lit_plane *planes, bool night,
                               lks_findings *findings, lks_error *err)
 {
     lks_arena arena = {0};
@@ -40,9 +45,9 @@ static lks_status search_side(const lks_slab *slab, const lks_sunlight *lights, 
     side.census = LKS_NEW(&arena, lks_census, slab->plane_count);
     side.jumps = LKS_NEW(&arena, lks_remembered_jump, lks_jumps_to_remember(slab->count));
     const bool ready = side.values && side.marks && side.census && side.jumps;
-    for (const lks_sunlight *light = lights; light < lights + slab->plane_count && ready; light++)
-        if (has_side(slab, light, night))
-            lks_divide_sunlight(slab, light, night, side.values);
+    for (const lit_plane *own = planes; own < planes + slab->plane_count && ready; own++)
+        if (own->sides[night])
+            lks_divide_sunlight(slab, &own->light, night, side.values);
     const lks_status status = ready ? lks_find_factors(&side, findings, err) : lks_no_memory(err);
     lks_arena_free(&arena);
     return status;
@@ -53,22 +58,24 @@ lks_status lks_find_by_sunlight(const lks_slab *slab, lks_findings *findings, lk
     /* Packing rounds the faint light away. */
     if (slab->step > 0.0)
         return LKS_OK;
-    lks_sunlight *lights = calloc(slab->plane_count, sizeof *lights);
-    if (!lights)
+    lit_plane *planes = calloc(slab->plane_count, sizeof *planes);
+    if (!planes)
         return lks_no_memory(err);
-    bool sides[2] = {false, false}; /* day, and night */
+    bool sides[2] = {false, false};
     for (size_t plane = 0; plane < slab->plane_count; plane++) {
-        lks_sunlight *light = &lights[plane];
+        lks_sunlight *light = &planes[plane].light;
         if (lks_is_scanned(slab, lks_plane_origin(slab, plane)))
             fit_plane(slab, lks_plane_origin(slab, plane), light);
         if (light->fits && light->power > 0.0)
             lks_find_in_sunlight(slab, light, findings);
-        for (size_t side = 0; side < 2; side++)
-            sides[side] = sides[side] || has_side(slab, light, side == 1);
+        for (size_t side = 0; side < 2; side++) {
+            planes[plane].sides[side] = has_side(slab, light, side == 1);
+            sides[side] |= planes[plane].sides[side];
+        }
     }
     lks_status status = LKS_OK;
     for (size_t side = 0; side < 2 && status == LKS_OK; side++)
-        status = sides[side] ? search_side(slab, lights, side == 1, findings, err) : LKS_OK;
-    free(lights);
+        status = sides[side] ? search_side(slab, planes, side == 1, findings, err) : LKS_OK;
+    free(planes);
     return status;
 }

@@ -327,6 +327,19 @@ TEST(faults_are_found_in_whole_numbers)
     }
 }
 
+/* The leaps of the terminator must not pass for those of a count. */
+TEST(a_factor_is_found_in_a_day_of_whole_numbers)
+{
+    bench in = bench_of(DAY_ZERO, LEV_LAT_LON, 1, 1, ROWS);
+    size_t noon = 0;
+    for (size_t cell = 0; cell < in.count; cell++) {
+        in.values[cell] = round(1e12 * in.values[cell]);
+        noon = in.made.sun[cell] > in.made.sun[noon] ? cell : noon;
+    }
+    spoil_block(&in, (size_t[]){0, 0, noon / COLUMNS, noon % COLUMNS}, 4, 4, 3.0, 0.0);
+    expect(&in, "scaled", 0);
+}
+
 /* A solver's steps change by one or two, and stay the same in patches. */
 TEST(counts_may_repeat_in_a_small_patch_or_among_leaps)
 {
@@ -396,6 +409,7 @@ int main(void)
         cmocka_unit_test(a_uniform_tracer_may_stay_where_no_change_has_arrived),
         cmocka_unit_test(a_whole_box_may_not_stay_where_a_uniform_tracer_has_barely_changed),
         cmocka_unit_test(faults_are_found_in_whole_numbers),
+        cmocka_unit_test(a_factor_is_found_in_a_day_of_whole_numbers),
         cmocka_unit_test(a_small_factor_is_found_where_the_field_is_smooth),
         cmocka_unit_test(a_block_is_whole_wherever_the_slabs_are_cut),
         cmocka_unit_test(values_that_are_not_finite_are_located_at_any_size),
