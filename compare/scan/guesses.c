@@ -28,6 +28,19 @@ lks_suspect lks_row_as_run(const lks_slab *slab, const lks_suspect *rectangle)
                : (lks_suspect){0};
 }
 
+lks_suspect lks_rows_toward_pole(const lks_slab *slab, const lks_suspect *run)
+{
+    const size_t row = slab->axes[0].stride, panel = row * slab->axes[0].length;
+    const size_t before = run->first % panel, after = panel - 1 - run->last % panel;
+    lks_suspect wider = *run;
+    if (run->idea.flaw != LKS_SCALED || run->last - run->first >= panel / 2 || before % row ||
+        after % row || (before != 2 * row && after != 2 * row))
+        return (lks_suspect){0};
+    wider.first -= before == 2 * row ? row : 0;
+    wider.last += before == 2 * row ? 0 : row;
+    return wider;
+}
+
 lks_suspect lks_run_between_ends(const lks_slab *slab, lks_idea idea, size_t cell, bool forward)
 {
     const size_t sense = forward ? 1 : SIZE_MAX, way = 2U + forward;

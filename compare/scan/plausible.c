@@ -163,14 +163,6 @@ static bool is_plainly_narrow(const lks_outline *outline)
     return narrow && outline->rows > 1;
 }
 
-/* The night of one row, which fades out, may be nearly as long as a run. */
-static bool is_a_short_belt(const lks_outline *outline)
-{
-    const size_t *west = outline->votes[2], *east = outline->votes[3];
-    return outline->rows == 1 && outline->cells < LKS_LEAST_RUN &&
-           west[LKS_FOR] + east[LKS_FOR] == 0 && west[LKS_UNSURE] + east[LKS_UNSURE] > 0;
-}
-
 /* With the sunlight divided out the field is very smooth, unless that was done by the wrong law. */
 static bool shows_sharply(const lks_slab *slab, const lks_suspect *suspect,
                           const lks_outline *outline)
@@ -223,8 +215,6 @@ bool lks_is_borne_out(const lks_slab *slab, const lks_suspect *suspect, const lk
     const bool frayed = suspect->is_run && outline->cells + outline->telling / 8 >= LKS_LEAST_RUN;
     if (outline->cells < LKS_LEAST_RUN && !frayed &&
         (!clipped || (slab->mesh && outline->cells < LKS_LEAST_RUN / 2)))
-        return false;
-    if (flaw == LKS_SCALED && !slab->mesh && is_a_short_belt(outline))
         return false;
     /* Twilight chemistry draws such lines along a meridian, and blots that a face or two belie. */
     if (flaw == LKS_SCALED && !suspect->is_run && !lks_has_full_size(suspect, outline) &&

@@ -217,6 +217,14 @@ static bool may_be_a_plume(const lks_suspect *suspect, const lks_outline *outlin
                            : outline->cells < LKS_LEAST_RUN || outline->all[LKS_AGAINST] >= 2;
 }
 
+/* The night of one row, which fades out, may be nearly as long as a run. */
+static bool is_a_short_belt(const lks_outline *outline)
+{
+    const size_t *west = outline->votes[2], *east = outline->votes[3];
+    return outline->rows == 1 && outline->cells < LKS_LEAST_RUN &&
+           west[LKS_FOR] + east[LKS_FOR] == 0 && west[LKS_UNSURE] + east[LKS_UNSURE] > 0;
+}
+
 /* Only its ends tell a run from a belt that fades out. */
 static double least_at_corners(const lks_suspect *suspect, const lks_outline *outline)
 {
@@ -262,6 +270,8 @@ lks_trial lks_try_repair(const lks_slab *slab, const lks_suspect *suspect,
                cornered = !isnan(corners);
     if (!borne_out && !hopeful)
         return (lks_trial){.repair = LKS_UNTRIED};
+    if (corners < LKS_LEAST_RELIEF && is_a_short_belt(outline))
+        return (lks_trial){.repair = LKS_FUTILE};
     const lks_relief at_faces = lks_relief_of_faces(slab, suspect);
     const double faces = lks_mean_relief(at_faces);
     const double relief = cornered ? (2.0 * faces + corners) / 3.0 : faces;

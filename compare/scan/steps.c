@@ -15,7 +15,7 @@ static const double PROVEN = 0.01, OF_THE_SLOPE = 0.05, LIKELY = 0.1;
 /* The fifth differences across the face west of a cell, by the side that they come from. */
 typedef struct {
     double west[FITS], east[FITS];
-    double slopes[2];
+    double slopes[2], twists[2]; /* of each side: first and third differences */
 } crossing;
 
 typedef struct {
@@ -46,6 +46,8 @@ static bool read_crossing(const lks_slab *slab, lks_site east, crossing *out)
     }
     out->slopes[0] = fabs((back[1] - back[2]) / on[0]) + fabs((back[2] - back[3]) / on[0]);
     out->slopes[1] = fabs(1.0 - on[1] / on[0]) + fabs((on[1] - on[2]) / on[0]);
+    out->twists[0] = fabs((back[1] - 3.0 * (back[2] - back[3]) - back[4]) / on[0]);
+    out->twists[1] = fabs((on[0] - 3.0 * (on[1] - on[2]) - on[3]) / on[0]);
     return true;
 }
 
@@ -57,6 +59,13 @@ static double roughness(const crossing *at, double factor)
     return most;
 }
 
+/* In a rough row some factor fits by chance, so each side must be smooth beside the step. */
+static bool is_mended(const crossing *at, double factor, double share)
+{
+    return roughness(at, factor) < share * roughness(at, 1.0) &&
+           lks_most(at->twists[0], at->twists[1] / factor) < LIKELY / factor;
+}
+
 /* NaN unless the row proves it. */
 static double jump_across(const crossing *at)
 {
@@ -65,10 +74,10 @@ static double jump_across(const crossing *at)
         mixed -= at->west[fit] * at->east[fit];
         square += at->west[fit] * at->west[fit];
     }
-    const double factor = mixed / square, left = roughness(at, factor);
-    const double slope = (at->slopes[0] + at->slopes[1] / factor) / 4.0;
-    return left < PROVEN * roughness(at, 1.0) && left < OF_THE_SLOPE * slope ? log(factor)
-                                                                             : (double)NAN;
+    const double factor = mixed / square, slope = (at->slopes[0] + at->slopes[1] / factor) / 4.0;
+    return is_mended(at, factor, PROVEN) && roughness(at, factor) < OF_THE_SLOPE * slope
+               ? log(factor)
+               : (double)NAN;
 }
 
 /* The first one, or one of no size. None counts if a later one lies beyond the next row, as along
@@ -101,7 +110,7 @@ static steps steps_like(const lks_slab *slab, size_t origin, step proven)
             continue;
         for (size_t sign = 0; sign < 2; sign++) {
             const step own = {site, sign ? -proven.jump : proven.jump};
-            if (!(roughness(&at, exp(own.jump)) < LIKELY * roughness(&at, 1.0)))
+            if (!is_mended(&at, exp(own.jump), LIKELY))
                 continue;
             if (found.count == MOST_STEPS)
                 return (steps){.count = 0};

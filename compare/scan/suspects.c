@@ -69,6 +69,8 @@ static lks_suspect seek_run(search *in, lks_idea idea, size_t cell, bool forward
     const lks_slab *slab = in->slab;
     const lks_suspect run = lks_best_run(slab, idea, cell, forward);
     keep_with_rest(in, run);
+    if (slab->axes[0].length > 1)
+        keep(in, lks_rows_toward_pole(slab, &run));
     if (idea.flaw == LKS_STALE && run.score > LKS_LEAST_SIDE)
         keep(in, lks_whole_pattern(slab, &run));
     return run;

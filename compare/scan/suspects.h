@@ -48,6 +48,8 @@ lks_suspect lks_rest_of_plane(const lks_slab *slab, const lks_suspect *run);
 /* A rectangle of one long row as the run that it is too, where growth may stop at a change of sign.
  */
 lks_suspect lks_row_as_run(const lks_slab *slab, const lks_suspect *rectangle);
+/* Whole rows that stop two short of the edge, with one more: the last row alone cannot vote. */
+lks_suspect lks_rows_toward_pole(const lks_slab *slab, const lks_suspect *run);
 /* The run from an end at this cell to the next end that faces it, whatever the flanks say. One
  * of the two must be exact. */
 lks_suspect lks_run_between_ends(const lks_slab *slab, lks_idea idea, size_t cell, bool forward);

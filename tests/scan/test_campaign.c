@@ -258,6 +258,16 @@ TEST(runs_are_located_where_the_change_turns_or_a_kink_ends_them)
     assert_located(seeds, LKS_COUNT(seeds));
 }
 
+/* One ends in a cell that is next to zero, and one is two cells short of two rows by the pole. */
+TEST(runs_are_located_but_for_a_cell_or_two)
+{
+    static const uint64_t seeds[] = {110006364, 1010006805};
+    for (size_t i = 0; i < LKS_COUNT(seeds); i++) {
+        const trial done = planted_trial(seeds[i]);
+        assert_true(done.found > 0 && done.changed - done.found + done.excess <= 2);
+    }
+}
+
 TEST(a_small_frozen_block_is_located_in_noise)
 {
     static const uint64_t seeds[] = {100028132};
@@ -358,6 +368,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(runs_that_only_their_own_row_shows_are_located),
         cmocka_unit_test(a_polar_row_is_located_in_noise),
         cmocka_unit_test(runs_are_located_where_the_change_turns_or_a_kink_ends_them),
+        cmocka_unit_test(runs_are_located_but_for_a_cell_or_two),
         cmocka_unit_test(a_small_frozen_block_is_located_in_noise),
         cmocka_unit_test(a_belt_with_no_ice_a_front_at_its_limit_and_still_poles_raise_nothing),
         cmocka_unit_test(clean_fields_raise_nothing),

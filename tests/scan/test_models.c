@@ -75,11 +75,12 @@ TEST(chemistry_of_other_seasons_is_clean)
 }
 
 /* Streaks that transport draws into the night, part of the day at an equinox, a square that differs
- * by level, edges that shift by a row, and a plateau of the solver's steps. */
+ * by level, edges that shift by a row, a plateau of the solver's steps, and a rough row that a
+ * factor fits by chance. */
 TEST(what_months_of_chemistry_draw_is_clean)
 {
     static const char *const names[] = {"tail",         "polar-tail", "broken-day", "square",
-                                        "shifted-edge", "two-ends",   "steps"};
+                                        "shifted-edge", "two-ends",   "steps",      "rough-row"};
     assert_samples_clean(names, LKS_COUNT(names));
 }
 
