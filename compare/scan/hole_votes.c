@@ -93,6 +93,10 @@ static lks_vote vote_on_frozen(const lks_slab *slab, lks_site inner, lks_site ou
     /* A floor is not to blame for a neighbour that falls through it. */
     if (own != 0.0 && ((slab->marks[outer.cell] & LKS_ZERO) || slab->values[earlier.cell] == 0.0))
         return lks_plain_vote(LKS_GRADUAL);
+    /* A count changes by one or two at random. */
+    if (own != 0.0 && fabs(own) < 100.0 && fabs(change[0]) <= 2.0 &&
+        !lks_take_census(slab, inner.cell)->fractions)
+        return lks_plain_vote(LKS_GRADUAL);
     /* A well-mixed tracer stays as it began, until the first trace of a change arrives. That grows
      * from cell to cell. */
     if (fabs(change[0]) < 1e-6 * fabs(own))

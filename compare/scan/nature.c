@@ -85,16 +85,21 @@ static size_t rows_beyond_equator(const lks_slab *slab, const lks_suspect *suspe
 }
 
 /* At an equinox, some rows of the day are a break from dawn to dusk. So is the first day in the
- * tropics, if a model starts with a step round them. */
+ * tropics or up to a pole, if a model starts with a step there. A rank's quarter of the globe
+ * begins or ends at the date line. */
 static bool is_dawn_to_dusk(const lks_slab *slab, const lks_suspect *suspect,
                             const lks_outline *outline)
 {
     const size_t polar = lks_polar_axis(slab), round = slab->axes[!polar].length;
     const size_t width = polar ? outline->rows : outline->columns;
-    const size_t middle =
-        lks_site_of(slab, suspect->first).at[polar] + lks_site_of(slab, suspect->last).at[polar];
+    const lks_site first = lks_site_of(slab, suspect->first),
+                   last = lks_site_of(slab, suspect->last);
+    const size_t rows = slab->axes[polar].length;
+    const bool to_a_pole = (first.at[polar] == 0 || last.at[polar] + 1 == rows) &&
+                           first.at[!polar] > 0 && last.at[!polar] + 1 < round;
     return !suspect->is_run && 10 * width > 4 * round && 10 * width < 6 * round &&
-           (middle + 1 == slab->axes[polar].length || lks_seek_night(slab, suspect->seed)->dawns);
+           (to_a_pole || first.at[polar] + last.at[polar] + 1 == rows ||
+            lks_seek_night(slab, suspect->seed)->dawns);
 }
 
 /* The tropopause and the polar night make steps from one latitude to the next, and twilight may

@@ -88,7 +88,7 @@ TEST(what_months_of_chemistry_draw_is_clean)
 TEST(the_first_hours_of_an_equinox_are_clean)
 {
     static const char *const names[] = {"tropical-day", "tropical-night", "still-steps",
-                                        "short-belts"};
+                                        "short-belts",  "level-steps",    "polar-day"};
     assert_samples_clean(names, LKS_COUNT(names));
 }
 
