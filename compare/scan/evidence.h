@@ -11,6 +11,7 @@
 #define LKS_LEAST_LOG_FACTOR 0.4    /* of a scaled box: about 1.5 */
 #define LKS_RARE_LOG_FACTOR 0.9     /* nature makes smaller ones often: about 2.5 */
 #define LKS_STEEPEST_LOG_FACTOR 1.6 /* that a smooth flank may show by chance: about 5 */
+#define LKS_LARGEST_COUNT 100.0     /* whole numbers below it may be a solver's steps */
 
 typedef struct {
     lks_flaw flaw;

@@ -81,20 +81,20 @@ static lks_vote vote_on_frozen(const lks_slab *slab, lks_site inner, lks_site ou
         change[i] -= now[i];
         now[i] -= own;
     }
-    const bool turns = turns_midway(slab, inner, way ^ 1, change[0]);
-    /* But only along a line, which the cells of a mesh do not follow to the last digit. Nor does
-     * the sun stand still, though dawn may mirror the dusk of the record before. */
+    /* A change turns only along a line, which the cells of a mesh do not follow to the last digit.
+     * Nor does the sun stand still, though dawn may mirror the dusk of the record before. */
     const bool moves = fabs(change[0]) > 1e3 * lks_rounding(slab, own);
     if (was_a_pattern(slab, inner))
         return (moves && (slab->mesh || lks_is_daylit(slab, inner.cell))) ||
-                       (!turns && is_cut_off(slab, change, false))
+                       (!turns_midway(slab, inner, way ^ 1, change[0]) &&
+                        is_cut_off(slab, change, false))
                    ? (lks_vote){.opinion = LKS_FOR, .weight = 1.0, .telling = true, .exact = moves}
                    : lks_plain_vote(LKS_GRADUAL);
     /* A floor is not to blame for a neighbour that falls through it. */
     if (own != 0.0 && ((slab->marks[outer.cell] & LKS_ZERO) || slab->values[earlier.cell] == 0.0))
         return lks_plain_vote(LKS_GRADUAL);
     /* A count changes by one or two at random. */
-    if (own != 0.0 && fabs(own) < 100.0 && fabs(change[0]) <= 2.0 &&
+    if (own != 0.0 && fabs(own) < LKS_LARGEST_COUNT && fabs(change[0]) <= 2.0 &&
         !lks_take_census(slab, inner.cell)->fractions)
         return lks_plain_vote(LKS_GRADUAL);
     /* A well-mixed tracer stays as it began, until the first trace of a change arrives. That grows

@@ -126,7 +126,7 @@ static bool is_zonal_step(const lks_slab *slab, const lks_suspect *suspect,
 }
 
 /* Whole numbers, such as a solver's steps, make plateaus with straight edges: small or open ones,
- * and any if they often leap. Only the smallest step by a factor, and large ones repeat no pattern.
+ * and any if they often leap. Only counts pass for a factor, and large numbers repeat no pattern.
  */
 static bool is_a_plateau(const lks_slab *slab, const lks_suspect *suspect,
                          const lks_outline *outline, bool telling)
@@ -135,7 +135,7 @@ static bool is_a_plateau(const lks_slab *slab, const lks_suspect *suspect,
     const double value = fabs(slab->values[suspect->seed]);
     /* Half of the faces outside the night are level. */
     const bool counts =
-        value > 0.0 && value < 100.0 && census->varying < census->valid - census->zero;
+        value > 0.0 && value < LKS_LARGEST_COUNT && census->varying < census->valid - census->zero;
     if (census->fractions ||
         (suspect->idea.flaw == LKS_SCALED ? !counts : telling && value > 1000.0))
         return false;
